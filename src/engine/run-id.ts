@@ -9,10 +9,23 @@ export interface RunRef {
 const KEYS_PER_MS = 1024;
 const ID = /^([0-9a-z]{10,11})-([0-9a-f]{12})$/;
 
-export function createRunRefs(lastKey: number): (now: number) => RunRef {
+/** The servers of a cluster never make the same key, since each makes only those that leave its `index` over. */
+export interface Lane {
+  index: number;
+  readonly count: number;
+}
+
+export const ONLY_LANE: Lane = { index: 0, count: 1 };
+
+export function nextKey(last: number, now: number, { index, count }: Lane): number {
+  const least = Math.max(last + 1, now * KEYS_PER_MS);
+  return count === 1 ? least : least + ((index - (least % count) + count) % count);
+}
+
+export function createRunRefs(lastKey: number, lane = ONLY_LANE): (now: number) => RunRef {
   let key = lastKey;
   return (now) => {
-    key = Math.max(key + 1, now * KEYS_PER_MS);
+    key = nextKey(key, now, lane);
     // The last group of a UUID is wholly random, and Node draws UUIDs from a pool, which is far cheaper than a call.
     return { key, token: randomUUID().slice(24) };
   };

@@ -1,6 +1,7 @@
 import type { Engine } from "../engine/engine";
 import type { Services } from "../nodes/services";
 import type { Team } from "../store/accounts";
+import type { Postgres } from "../store/postgres/database";
 import type { Store } from "../store/store";
 import type { Vault } from "../store/vault";
 import type { Keys } from "./accounts/keys";
@@ -31,6 +32,8 @@ export interface App {
   baseUrl: string;
   /** In the link that makes the owner. Absent once there is one. */
   setupToken?: string;
+  /** Only in a cluster. */
+  postgres?: Postgres;
   dispatcher: Dispatcher;
   listeners: Listeners;
   metrics: Metrics;

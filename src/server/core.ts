@@ -61,7 +61,7 @@ function noteEnd(
 /** All that runs flows, with no port of its own. The server and `hookline run` are both built on it. */
 export async function createApp(
   options: CoreOptions,
-  { store, vault, files, path }: DataFolder,
+  { store, vault, files, path, postgres }: DataFolder,
   baseUrl: string,
   listening?: string,
 ): Promise<App> {
@@ -116,6 +116,7 @@ export async function createApp(
   const app = {
     settings,
     store,
+    postgres,
     vault,
     engine,
     services,

@@ -36,7 +36,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const { settings, log } = options;
   // A full disk fails every commit, and one line a second says as much as thousands.
   const onError = throttle((cause: string) => log(`Database error: ${cause}`), 1000, { trailing: false });
-  const folder = await openDataFolder(options.data, settings.encryptionKey, onError);
+  const folder = settings.databaseUrl
+    ? await (await import("../store/postgres/open")).openShared(
+        options.data,
+        settings.databaseUrl,
+        settings.encryptionKey,
+        onError,
+      )
+    : await openDataFolder(options.data, settings.encryptionKey, onError);
 
   // The port is taken before anything is published. Requests that come meanwhile wait, so none is told 404.
   const early: Parameters<Handler>[] = [];

@@ -38,6 +38,8 @@ export interface Settings {
   proxyHops: number;
   apiKey?: string;
   encryptionKey?: string;
+  /** PostgreSQL, for a cluster. */
+  databaseUrl?: string;
   /** Those of the team `main`. */
   secrets: Secret[];
   proxies: ProxySettings;
@@ -85,6 +87,11 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     encryptionKey: read("HOOKLINE_ENCRYPTION_KEY", (text) => {
       if (/^[0-9a-f]{64}$/i.test(text)) return text;
       throw new Error("It must be 64 hex digits, such as `openssl rand -hex 32` prints.");
+    }),
+    databaseUrl: read("HOOKLINE_DATABASE_URL", (text) => {
+      // It holds a password, so it is not quoted.
+      if (/^postgres(ql)?:\/\//i.test(text)) return text;
+      throw new Error("It must be a PostgreSQL address, such as postgres://user:password@host:5432/database.");
     }),
     secrets,
     proxies: {

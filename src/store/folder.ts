@@ -6,15 +6,18 @@ import Sqlite from "better-sqlite3";
 import { codeOf, HooklineError, messageOf } from "../value/error";
 import { DATABASE_FILE, KEY_FILE } from "./backup";
 import { Files } from "./files";
+import type { Postgres } from "./postgres/database";
 import { openSqliteStore } from "./sqlite/store";
 import type { Store } from "./store";
-import { Vault } from "./vault";
+import { openVault, type Vault } from "./vault";
 
 export interface DataFolder {
   path: string;
   store: Store;
   files: Files;
   vault: Vault;
+  /** In a cluster, where the store is. */
+  postgres?: Postgres;
   close(): Promise<void>;
 }
 
@@ -73,12 +76,8 @@ export async function openDataFolder(
     store = await openSqliteStore(path, onError).catch((error) => {
       throw new HooklineError("unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`);
     });
-    const vault = new Vault(Buffer.from(key ?? ownKey(folder), "hex"));
-    const fingerprint = vault.derive("fingerprint");
-    if ((await store.accounts.ensureSetting("key_fingerprint", fingerprint)) !== fingerprint) {
-      const fix = `Set HOOKLINE_ENCRYPTION_KEY to that key, or restore ${KEY_FILE}.`;
-      throw new HooklineError("conflict", `The data in ${folder} was written with another encryption key. ${fix}`);
-    }
+    const fix = `Set HOOKLINE_ENCRYPTION_KEY to that key, or restore ${KEY_FILE}.`;
+    const vault = await openVault(store, key ?? ownKey(folder), folder, fix);
     return { path: resolve(folder), store, vault, close, files: new Files(join(folder, "files")) };
   } catch (error) {
     await close();

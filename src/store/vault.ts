@@ -1,4 +1,6 @@
 import { createCipheriv, createDecipheriv, createSecretKey, hkdfSync, type KeyObject, randomBytes } from "node:crypto";
+import { HooklineError } from "../value/error";
+import type { Store } from "./store";
 
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
@@ -30,4 +32,12 @@ export class Vault {
     decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
     return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString();
   }
+}
+
+/** Throws if `store` was written with another key. `key` is 64 hex digits, and `place` says where the store is. */
+export async function openVault(store: Store, key: string, place: string, fix: string): Promise<Vault> {
+  const vault = new Vault(Buffer.from(key, "hex"));
+  const fingerprint = vault.derive("fingerprint");
+  if ((await store.accounts.ensureSetting("key_fingerprint", fingerprint)) === fingerprint) return vault;
+  throw new HooklineError("conflict", `The data in ${place} was written with another encryption key. ${fix}`);
 }

@@ -1,9 +1,10 @@
 import { and, desc, eq, gt, gte, inArray, lt, max, type SQL, sql } from "drizzle-orm";
 import { keyAt } from "../../engine/run-id";
 import { type AuditStore, CALLS, FOLD_MS, type NewEntry } from "../audit";
+import { NO_CALL } from "../sql/conditions";
 import type { Database, Sync } from "./database";
 import { placeholders } from "./queries";
-import { auditEntries as entries, NO_CALL, auditTallies as tallies } from "./schema-audit";
+import { auditEntries as entries, auditTallies as tallies } from "./schema-audit";
 
 const FOLDED = ["changed", "tested"];
 const SORT = ["teamId", "actor", "email", "action", "kind"] as const;

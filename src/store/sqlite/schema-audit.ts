@@ -1,9 +1,5 @@
-import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { CALLS } from "../audit";
-
-/** Spelt out, because SQLite uses a partial index only for a condition that it can see. */
-export const NO_CALL = sql.raw(`"action" not in (${CALLS.map((action) => `'${action}'`).join(", ")})`);
+import { NO_CALL } from "../sql/conditions";
 
 // Each call of a tool adds an entry, so a call is in one index only, and there are no foreign keys.
 

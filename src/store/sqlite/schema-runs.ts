@@ -30,6 +30,10 @@ export const runs = sqliteTable(
     /** Commit 0, if it is short: most runs are then one row. */
     steps: text(),
     sealed: text(),
+    /** In a cluster, the server that has it in memory, or that ended it. */
+    owner: text(),
+    /** Counts the times that it was taken up. Only whoever took it last can commit. */
+    epoch: integer().notNull().default(0),
   },
   (table) => [
     index("runs_flow").on(table.flowId),

@@ -1,4 +1,5 @@
 import type { Commit } from "../runs";
+import { remote } from "../sql/remote";
 import type { Store } from "../store";
 import { type Batch, COMMIT_WIDTH, packCommit } from "./messages";
 import { Thread } from "./thread";
@@ -8,15 +9,6 @@ import { Thread } from "./thread";
  * one turn takes in every waiting request, and the two threads then take turns at being idle.
  */
 const BATCH = 12;
-
-function remote<Part extends object>(
-  call: (method: string, args: unknown[]) => unknown,
-  local: Partial<Part> = {},
-): Part {
-  return new Proxy(local, {
-    get: (own, method: string) => own[method as keyof Part] ?? ((...args: unknown[]) => call(method, args)),
-  }) as Part;
-}
 
 /** Opens, and migrates, the database at `path`. `onError` hears of each operation that the database refuses. */
 export async function openSqliteStore(path: string, onError: (message: string) => void): Promise<Store> {

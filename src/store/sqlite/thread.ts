@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { fromRoot } from "../../root";
-import { HooklineError } from "../../value/error";
+import { unavailable } from "../sql/errors";
 import type { Batch, Request, Response } from "./messages";
 
 interface Waiter {
@@ -22,10 +22,7 @@ export class Thread {
       if (error !== undefined) onError(error);
       for (const id of ids) {
         if (error === undefined) this.waiters.get(id)?.resolve(result);
-        else
-          this.waiters
-            .get(id)
-            ?.reject(new HooklineError("unavailable", "The database is not available. Try again shortly."));
+        else this.waiters.get(id)?.reject(unavailable());
         this.waiters.delete(id);
       }
     });

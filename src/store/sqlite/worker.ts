@@ -1,10 +1,11 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { messageOf } from "../../value/error";
+import { causeOf } from "../sql/errors";
+import { invoke, PARTS } from "../sql/parts";
 import { accountQueries } from "./accounts";
 import { auditQueries } from "./audit";
 import { auditReader } from "./audit-reader";
 import { commitWriter } from "./commit";
-import { credentialQueries } from "./credentials";
 import { openDatabase } from "./database";
 import { flowQueries } from "./flows";
 import { historyQueries } from "./history";
@@ -12,6 +13,7 @@ import { mcpToolQueries } from "./mcp-tools";
 import type { Batch, Call, Request, Response } from "./messages";
 import { retentionQueries } from "./retention";
 import { runQueries } from "./runs";
+import { sqliteSession } from "./session";
 import { teamQueries } from "./teams";
 import { toolQueries } from "./tools";
 import { versionQueries } from "./versions";
@@ -22,13 +24,13 @@ const port = parentPort as MessagePort;
 const { path, readOnly } = workerData as { path: string; readOnly: boolean };
 const db = openDatabase(path, readOnly);
 const client = db.$client;
+const session = sqliteSession(db);
 const writeCommits = commitWriter(db);
 const audit = auditQueries(db);
 
 const parts: Record<string, object> = {
   accounts: accountQueries(db),
   teams: teamQueries(db),
-  credentials: credentialQueries(db),
   mcpTools: mcpToolQueries(db),
   flows: flowQueries(db),
   tools: toolQueries(db),
@@ -47,39 +49,58 @@ const parts: Record<string, object> = {
   },
 };
 
-const invoke = ({ part, method, args }: Call): unknown =>
-  (parts[part] as Record<string, (...args: unknown[]) => unknown>)[method]?.(...args);
-const atomically = client.transaction(invoke);
-// SQLite refuses a checkpoint inside a transaction.
-const call = (request: Call): unknown => (request.method === "checkpoint" ? invoke(request) : atomically(request));
-const writeGroup = client.transaction((group: Batch[]) => {
-  for (const { commits, entries } of group) {
-    writeCommits(commits);
-    for (const entry of entries) audit.append(entry);
-  }
-});
+const [begin, commit, rollback] = ["begin", "commit", "rollback"].map((word) => client.prepare(word));
 
-function answer(ids: number[], work: () => unknown): void {
+/** Queries await nothing but the database, which answers at once, so no other message comes between. */
+async function atomically(work: () => unknown): Promise<unknown> {
+  begin?.run();
   try {
-    port.postMessage({ ids, result: work() } satisfies Response);
+    const result = await work();
+    commit?.run();
+    return result;
   } catch (error) {
-    port.postMessage({ ids, error: messageOf(error) } satisfies Response);
+    if (client.inTransaction) rollback?.run();
+    throw error;
   }
 }
 
-port.on("message", (first: Request | "close") => {
+function call({ part, method, args }: Call): unknown {
+  const work = (): unknown =>
+    part in PARTS
+      ? invoke(session, part, method, args)
+      : (parts[part] as Record<string, (...args: unknown[]) => unknown>)[method]?.(...args);
+  // SQLite refuses a checkpoint inside a transaction.
+  return method === "checkpoint" ? work() : atomically(work);
+}
+
+async function writeGroup(group: Batch[]): Promise<void> {
+  for (const { commits, entries } of group) {
+    await writeCommits(commits);
+    for (const entry of entries) await audit.append(entry);
+  }
+}
+
+async function answer(ids: number[], work: () => unknown): Promise<void> {
+  try {
+    port.postMessage({ ids, result: await work() } satisfies Response);
+  } catch (error) {
+    port.postMessage({ ids, error: messageOf(causeOf(error)) } satisfies Response);
+  }
+}
+
+port.on("message", async (first: Request | "close") => {
   // All the commits that came while the last sync was under way share the next one.
   const requests = [first];
   for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) requests.push(next.message);
   const open = requests.filter((request) => request !== "close");
   const group = open.filter((request) => "commits" in request);
   if (group.length > 0) {
-    answer(
+    await answer(
       group.map(({ id }) => id),
-      () => writeGroup(group),
+      () => atomically(() => writeGroup(group)),
     );
   }
-  for (const request of open) if ("part" in request) answer([request.id], () => call(request));
+  for (const request of open) if ("part" in request) await answer([request.id], () => call(request));
   if (open.length < requests.length) {
     client.close();
     port.close();

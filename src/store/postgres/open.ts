@@ -1,0 +1,34 @@
+import { mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { HooklineError, messageOf } from "../../value/error";
+import { Files } from "../files";
+import type { DataFolder } from "../folder";
+import { causeOf } from "../sql/errors";
+import { openVault } from "../vault";
+import { openPostgresStore } from "./store";
+
+/** Opens what the servers of a cluster share. `folder` holds only what this one can make again. */
+export async function openShared(
+  folder: string,
+  url: string,
+  key: string | undefined,
+  onError: (message: string) => void,
+): Promise<DataFolder> {
+  if (!key) {
+    const fix = "Set it to the same 64 hex digits on every server, such as `openssl rand -hex 32` prints.";
+    throw new HooklineError("bad_request", `HOOKLINE_DATABASE_URL needs HOOKLINE_ENCRYPTION_KEY. ${fix}`);
+  }
+  const store = await openPostgresStore(url, onError).catch((error) => {
+    const cause = messageOf(causeOf(error));
+    throw new HooklineError("unavailable", `Cannot open the database at HOOKLINE_DATABASE_URL: ${cause}.`);
+  });
+  try {
+    const vault = await openVault(store, key, "PostgreSQL", "Set HOOKLINE_ENCRYPTION_KEY to that key.");
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const files = new Files(join(folder, "files"));
+    return { path: resolve(folder), store, vault, files, postgres: store.postgres, close: store.close };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}

@@ -1,0 +1,25 @@
+import { sql } from "drizzle-orm";
+import { drizzle, type NodePgClient } from "drizzle-orm/node-postgres";
+import { PgDialect } from "drizzle-orm/pg-core";
+import type { Dialect, Self, Session } from "../sql/session";
+import type { Client } from "./client";
+import * as tables from "./tables";
+
+export interface PostgresSession extends Session {
+  client: Client;
+}
+
+const grammar = new PgDialect();
+
+export function postgresSession(client: Client, self: Self): PostgresSession {
+  const db = drizzle(client as unknown as NodePgClient);
+  const dialect: Dialect = {
+    async values(query) {
+      const { sql: text, params } = grammar.sqlToQuery(query);
+      return (await client.query({ text, rowMode: "array" }, params)).rows;
+    },
+    among: (column, numbers) => sql`${column} = any(${sql.param(numbers)}::bigint[])`,
+    lock: async (name) => void (await db.execute(sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`)),
+  };
+  return { db, tables, dialect, self, client };
+}

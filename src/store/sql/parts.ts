@@ -1,0 +1,16 @@
+import { credentialQueries } from "./credentials";
+import type { Session } from "./session";
+
+/** The parts of the store that both databases share, each made for one connection. */
+export const PARTS: Record<string, (session: Session) => object> = {
+  credentials: credentialQueries,
+};
+
+const made = new WeakMap<Session, Record<string, object>>();
+
+export function invoke(session: Session, part: string, method: string, args: unknown[]): Promise<unknown> {
+  const parts = made.get(session) ?? {};
+  made.set(session, parts);
+  parts[part] ??= (PARTS[part] as (session: Session) => object)(session);
+  return Reflect.apply(Reflect.get(parts[part], method), undefined, args) as Promise<unknown>;
+}

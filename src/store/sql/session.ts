@@ -1,0 +1,36 @@
+import type { SQL, SQLWrapper } from "drizzle-orm";
+import type { NodePgDatabase } from "drizzle-orm/node-postgres";
+import type { Lane } from "../../engine/run-id";
+import type * as postgres from "../postgres/tables";
+import type * as sqlite from "../sqlite/tables";
+
+/** The tables that both databases have. */
+export type Tables = Pick<typeof postgres, keyof typeof sqlite>;
+
+/** What the two databases say differently. */
+export interface Dialect {
+  /** The rows of a query written in SQL, each as an array. */
+  values<Row extends unknown[]>(query: SQL): Promise<Row[]>;
+  /** Holds for any number of whole numbers, which travel as one parameter. */
+  among(column: SQLWrapper, numbers: number[]): SQL;
+  /** Keeps other transactions that ask for this name waiting until this one has ended. */
+  lock(name: string): Promise<void>;
+}
+
+/** This process, among those that share the database. */
+export interface Self {
+  /** Null outside a cluster. */
+  id: string | null;
+  lane: Lane;
+}
+
+/**
+ * One connection, inside a transaction. The queries in this folder are written once, with the types of Drizzle's
+ * PostgreSQL driver, and use only what its SQLite driver has too. They await nothing but the database.
+ */
+export interface Session {
+  db: NodePgDatabase;
+  tables: Tables;
+  dialect: Dialect;
+  self: Self;
+}

@@ -1,0 +1,16 @@
+import { sql } from "drizzle-orm";
+import { ONLY_LANE } from "../../engine/run-id";
+import type { Dialect, Session } from "../sql/session";
+import type { Database } from "./database";
+import * as tables from "./tables";
+
+export function sqliteSession(db: Database): Session {
+  const dialect: Dialect = {
+    values: async (query) => db.values(query),
+    among: (column, numbers) => sql`${column} in (select value from json_each(${JSON.stringify(numbers)}))`,
+    // There is only one writer.
+    lock: async () => undefined,
+  };
+  // A test holds that the two sets of tables agree.
+  return { db, tables, dialect, self: { id: null, lane: ONLY_LANE } } as unknown as Session;
+}
