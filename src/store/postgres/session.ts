@@ -19,6 +19,9 @@ export function postgresSession(client: Client, self: Self): PostgresSession {
       return (await client.query({ text, rowMode: "array" }, params)).rows;
     },
     among: (column, numbers) => sql`${column} = any(${sql.param(numbers)}::bigint[])`,
+    indexed: () => sql``,
+    unindexed: (column) => sql`${column}`,
+    forUpdate: sql`for update`,
     lock: async (name) => void (await db.execute(sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`)),
   };
   return { db, tables, dialect, self, client };

@@ -13,6 +13,12 @@ export interface Dialect {
   values<Row extends unknown[]>(query: SQL): Promise<Row[]>;
   /** Holds for any number of whole numbers, which travel as one parameter. */
   among(column: SQLWrapper, numbers: number[]): SQL;
+  /** Goes after a table's name, to make SQLite use this index; or with null, the table's own order. */
+  indexed(name: string | null): SQL;
+  /** The column, in a way that keeps SQLite from using an index on it. */
+  unindexed(column: SQLWrapper): SQL;
+  /** Ends a `select`, and keeps others from changing its rows until this transaction has ended. */
+  forUpdate: SQL;
   /** Keeps other transactions that ask for this name waiting until this one has ended. */
   lock(name: string): Promise<void>;
 }

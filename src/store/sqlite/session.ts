@@ -8,7 +8,10 @@ export function sqliteSession(db: Database): Session {
   const dialect: Dialect = {
     values: async (query) => db.values(query),
     among: (column, numbers) => sql`${column} in (select value from json_each(${JSON.stringify(numbers)}))`,
+    indexed: (name) => sql.raw(name ? `indexed by ${name}` : "not indexed"),
+    unindexed: (column) => sql`+${column}`,
     // There is only one writer.
+    forUpdate: sql``,
     lock: async () => undefined,
   };
   // A test holds that the two sets of tables agree.
