@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { drizzle, type NodePgClient } from "drizzle-orm/node-postgres";
 import { PgDialect } from "drizzle-orm/pg-core";
 import type { Dialect, Self, Session } from "../sql/session";
@@ -11,6 +11,12 @@ export interface PostgresSession extends Session {
 
 const grammar = new PgDialect();
 
+/** The JSON operators refuse a document with `\u0000` or half a surrogate pair in it, so they see no such escape. */
+function jsonAt(document: SQLWrapper, path: string[]): SQL {
+  const hidden = sql`replace(replace(${document}, ${"\\/"}, ${"\\//"}), ${"\\u"}, ${"\\/u"})`;
+  return sql`replace(replace((${hidden}::json #> ${sql.param(path)})::text, ${"\\/u"}, ${"\\u"}), ${"\\//"}, ${"\\/"})`;
+}
+
 export function postgresSession(client: Client, self: Self): PostgresSession {
   const db = drizzle(client as unknown as NodePgClient);
   const dialect: Dialect = {
@@ -19,6 +25,9 @@ export function postgresSession(client: Client, self: Self): PostgresSession {
       return (await client.query({ text, rowMode: "array" }, params)).rows;
     },
     among: (column, numbers) => sql`${column} = any(${sql.param(numbers)}::bigint[])`,
+    jsonAt,
+    jsonObject: sql`json_build_object`,
+    position: sql`strpos`,
     indexed: () => sql``,
     unindexed: (column) => sql`${column}`,
     forUpdate: sql`for update`,

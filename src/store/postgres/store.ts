@@ -31,7 +31,10 @@ export async function openPostgresStore(url: string, onError: (message: string) 
     retention: part("retention", "read committed"),
     audit: part("audit", "read committed"),
 
-    authDatabase: async () => undefined,
+    async authDatabase() {
+      const { authAdapter } = await import("./auth-adapter");
+      return authAdapter(postgres);
+    },
     close: () => postgres.close(),
   };
 }

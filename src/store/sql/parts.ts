@@ -1,8 +1,20 @@
+import { accountQueries } from "./accounts";
 import { credentialQueries } from "./credentials";
+import { flowQueries } from "./flows";
+import { mcpToolQueries } from "./mcp-tools";
 import type { Session } from "./session";
+import { teamQueries } from "./teams";
+import { toolQueries } from "./tools";
+import { versionQueries } from "./versions";
 
 /** The parts of the store that both databases share, each made for one connection. */
 export const PARTS: Record<string, (session: Session) => object> = {
+  accounts: accountQueries,
+  teams: teamQueries,
+  mcpTools: mcpToolQueries,
+  flows: flowQueries,
+  tools: toolQueries,
+  versions: versionQueries,
   credentials: credentialQueries,
 };
 

@@ -13,6 +13,12 @@ export interface Dialect {
   values<Row extends unknown[]>(query: SQL): Promise<Row[]>;
   /** Holds for any number of whole numbers, which travel as one parameter. */
   among(column: SQLWrapper, numbers: number[]): SQL;
+  /** The JSON text of what a document holds at `path`, or null. */
+  jsonAt(document: SQLWrapper, path: string[]): SQL;
+  /** The function that makes a JSON object of keys and values in turn. */
+  jsonObject: SQL;
+  /** The function that says where its second text is in its first, or gives 0. */
+  position: SQL;
   /** Goes after a table's name, to make SQLite use this index; or with null, the table's own order. */
   indexed(name: string | null): SQL;
   /** The column, in a way that keeps SQLite from using an index on it. */

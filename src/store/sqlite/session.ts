@@ -8,6 +8,9 @@ export function sqliteSession(db: Database): Session {
   const dialect: Dialect = {
     values: async (query) => db.values(query),
     among: (column, numbers) => sql`${column} in (select value from json_each(${JSON.stringify(numbers)}))`,
+    jsonAt: (document, path) => sql`${document} -> ${sql.raw(`'$.${path.join(".")}'`)}`,
+    jsonObject: sql`json_object`,
+    position: sql`instr`,
     indexed: (name) => sql.raw(name ? `indexed by ${name}` : "not indexed"),
     unindexed: (column) => sql`+${column}`,
     // There is only one writer.

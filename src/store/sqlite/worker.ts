@@ -2,21 +2,15 @@ import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "
 import { messageOf } from "../../value/error";
 import { causeOf } from "../sql/errors";
 import { invoke, PARTS } from "../sql/parts";
-import { accountQueries } from "./accounts";
 import { auditQueries } from "./audit";
 import { auditReader } from "./audit-reader";
 import { commitWriter } from "./commit";
 import { openDatabase } from "./database";
-import { flowQueries } from "./flows";
 import { historyQueries } from "./history";
-import { mcpToolQueries } from "./mcp-tools";
 import type { Batch, Call, Request, Response } from "./messages";
 import { retentionQueries } from "./retention";
 import { runQueries } from "./runs";
 import { sqliteSession } from "./session";
-import { teamQueries } from "./teams";
-import { toolQueries } from "./tools";
-import { versionQueries } from "./versions";
 
 // One such thread writes, so that a slow disk never stalls the server. Another does the long reads.
 
@@ -29,12 +23,6 @@ const writeCommits = commitWriter(db);
 const audit = auditQueries(db);
 
 const parts: Record<string, object> = {
-  accounts: accountQueries(db),
-  teams: teamQueries(db),
-  mcpTools: mcpToolQueries(db),
-  flows: flowQueries(db),
-  tools: toolQueries(db),
-  versions: versionQueries(db),
   runs: runQueries(db),
   history: historyQueries(db),
   retention: retentionQueries(db),

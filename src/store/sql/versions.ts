@@ -1,20 +1,22 @@
 import { and, desc, eq, inArray, lt, type SQL, sql } from "drizzle-orm";
 import type { VersionStore } from "../versions";
-import type { Database, Sync } from "./database";
-import { flows, keptDrafts, versions } from "./schema";
+import { first, only, some } from "./rows";
+import type { Session } from "./session";
 
-const version = {
-  number: sql<number>`${versions.number}`,
-  note: versions.note,
-  author: versions.author,
-  at: versions.createdAt,
-  rollbackOf: versions.rollbackOf,
-  live: sql`${versions.id} is ${flows.publishedId}`.mapWith(Boolean),
-};
+export function versionQueries(session: Session): VersionStore {
+  const { db } = session;
+  const { flows, keptDrafts, versions } = session.tables;
+  const version = {
+    number: sql<number>`${versions.number}`,
+    note: versions.note,
+    author: versions.author,
+    at: versions.createdAt,
+    rollbackOf: versions.rollbackOf,
+    live: sql`coalesce(${versions.id} = ${flows.publishedId}, false)`.mapWith(Boolean),
+  };
 
-const kept = { number: keptDrafts.id, note: keptDrafts.note, author: keptDrafts.author, at: keptDrafts.createdAt };
+  const kept = { number: keptDrafts.id, note: keptDrafts.note, author: keptDrafts.author, at: keptDrafts.createdAt };
 
-export function versionQueries(db: Database): Sync<VersionStore> {
   const owned = (teamId: string, flowId: string) =>
     db
       .select({ id: flows.id })
@@ -33,8 +35,7 @@ export function versionQueries(db: Database): Sync<VersionStore> {
         .innerJoin(flows, eq(flows.id, versions.flowId))
         .where(and(eq(flows.teamId, teamId), eq(flows.id, flowId), lt(versions.number, before)))
         .orderBy(desc(versions.number))
-        .limit(limit)
-        .all(),
+        .limit(limit),
 
     get: (teamId, flowId, number) =>
       db
@@ -42,14 +43,15 @@ export function versionQueries(db: Database): Sync<VersionStore> {
         .from(versions)
         .innerJoin(flows, eq(flows.id, versions.flowId))
         .where(versionsOf(teamId, flowId, eq(versions.number, number)))
-        .get(),
+        .then(first),
 
     setNote: (teamId, flowId, number, note) =>
       db
         .update(versions)
         .set({ note })
         .where(versionsOf(teamId, flowId, eq(versions.number, number)))
-        .run().changes > 0,
+        .returning({ id: versions.id })
+        .then(some),
 
     listKept: (teamId, flowId, { before = Number.MAX_SAFE_INTEGER, limit }) =>
       db
@@ -57,32 +59,29 @@ export function versionQueries(db: Database): Sync<VersionStore> {
         .from(keptDrafts)
         .where(keptOf(teamId, flowId, lt(keptDrafts.id, before)))
         .orderBy(desc(keptDrafts.id))
-        .limit(limit)
-        .all(),
+        .limit(limit),
 
     getKept: (teamId, flowId, number) =>
       db
         .select({ ...kept, text: keptDrafts.text })
         .from(keptDrafts)
         .where(keptOf(teamId, flowId, eq(keptDrafts.id, number)))
-        .get(),
+        .then(first),
 
-    keep(teamId, flowId, text, { note = "", author }) {
-      if (!owned(teamId, flowId).get()) return "not_found";
+    async keep(teamId, flowId, text, { note = "", author }) {
+      if (!(await owned(teamId, flowId).then(some))) return "not_found";
       const number = { number: keptDrafts.id };
-      const known = db
+      const known = await db
         .select(number)
         .from(keptDrafts)
         .where(keptOf(teamId, flowId, eq(keptDrafts.text, text)))
-        .get();
+        .then(first);
       const row = { flowId, text, note, author, createdAt: Date.now() };
-      return known ?? db.insert(keptDrafts).values(row).returning(number).get();
+      return known ?? db.insert(keptDrafts).values(row).returning(number).then(only);
     },
 
-    discard(teamId, flowId, number) {
-      db.delete(keptDrafts)
-        .where(keptOf(teamId, flowId, eq(keptDrafts.id, number)))
-        .run();
+    async discard(teamId, flowId, number) {
+      await db.delete(keptDrafts).where(keptOf(teamId, flowId, eq(keptDrafts.id, number)));
     },
   };
 }

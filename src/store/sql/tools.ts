@@ -1,56 +1,60 @@
 import { and, eq, getTableColumns, gt, gte, lt, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { addCounts, type ToolRow, type ToolStore } from "../tools";
-import type { Database, Sync } from "./database";
+import { teamColumns } from "./accounts";
 import { placeholders } from "./queries";
-import { flows, teams, versions } from "./schema";
-import { toolShares, toolTallies } from "./schema-tools";
+import { first, some, textAt } from "./rows";
+import type { Session } from "./session";
 
-const team = { id: teams.id, slug: teams.slug, name: teams.name };
+export function toolQueries(session: Session): ToolStore {
+  const { db, dialect } = session;
+  const { flows, teams, toolShares, toolTallies, versions } = session.tables;
+  const team = teamColumns(session.tables);
 
-function theTool(teamId: string, id: string): SQL | undefined {
-  return and(eq(flows.teamId, teamId), eq(flows.id, id), eq(flows.kind, "tool"));
-}
+  function theTool(teamId: string, id: string): SQL | undefined {
+    return and(eq(flows.teamId, teamId), eq(flows.id, id), eq(flows.kind, "tool"));
+  }
 
-/** What a list shows of a tool whose file is `text`, with the calls that `counted` lets through. */
-function listed(text: SQLWrapper, counted: SQL) {
-  return {
-    id: flows.id,
-    publishedName: flows.publishedName,
-    displayName: sql<string | null>`${text} ->> 'displayName'`,
-    description: sql<string | null>`${text} ->> 'description'`,
-    category: sql<string | null>`${text} ->> 'category'`,
-    type: sql<string>`${text} ->> '$.node.type'`,
-    disabled: flows.disabled,
-    totals: sql`(
-      select json_object('calls', sum(calls), 'failures', sum(failures), 'ms', sum(ms), 'lastAt', max(last_at))
+  /** What a list shows of a tool whose file is `text`, with the calls that `counted` lets through. */
+  function listed(text: SQLWrapper, counted: SQL) {
+    return {
+      id: flows.id,
+      publishedName: flows.publishedName,
+      displayName: textAt(dialect, text, "displayName"),
+      description: textAt(dialect, text, "description"),
+      category: textAt(dialect, text, "category"),
+      type: textAt(dialect, text, "node", "type") as SQL<string>,
+      disabled: flows.disabled,
+      totals: sql`(
+      select cast(${dialect.jsonObject}(
+        'calls', sum(calls), 'failures', sum(failures), 'ms', sum(ms), 'lastAt', max(last_at)
+      ) as text)
       from ${toolTallies} where ${toolTallies.toolId} = ${flows.id} and day = 0 and ${counted} having count(*) > 0
     )`.mapWith((json): ToolRow["totals"] => JSON.parse(json)),
-  };
-}
+    };
+  }
 
-export function toolQueries(db: Database): Sync<ToolStore> {
   const key = placeholders("toolId", "teamId", "day");
   const ofTool = eq(toolTallies.toolId, key.toolId);
-  const exists = db.select({ id: flows.id }).from(flows).where(eq(flows.id, key.toolId)).prepare();
+  const exists = db.select({ id: flows.id }).from(flows).where(eq(flows.id, key.toolId)).prepare("tool_exists");
   const readTally = db
     .select()
     .from(toolTallies)
     .where(and(ofTool, eq(toolTallies.day, key.day), eq(toolTallies.teamId, key.teamId)))
-    .prepare();
+    .prepare("read_tool_tally");
   const counts = placeholders("calls", "failures", "ms", "maxMs", "lastAt", "spread");
   const writeTally = db
     .insert(toolTallies)
     .values({ ...key, ...counts })
     .onConflictDoUpdate({ target: [toolTallies.toolId, toolTallies.day, toolTallies.teamId], set: counts })
-    .prepare();
+    .prepare("write_tool_tally");
   const forget = db
     .delete(toolTallies)
     .where(and(ofTool, gt(toolTallies.day, 0), lt(toolTallies.day, key.day)))
-    .prepare();
+    .prepare("forget_tool_tallies");
 
   return {
-    list(teamId) {
-      const own = db
+    async list(teamId) {
+      const own = await db
         .select({
           ...listed(flows.draft, sql`true`),
           name: flows.name,
@@ -62,9 +66,8 @@ export function toolQueries(db: Database): Sync<ToolStore> {
         .from(flows)
         .leftJoin(versions, eq(versions.id, flows.publishedId))
         .where(and(eq(flows.teamId, teamId), eq(flows.kind, "tool")))
-        .orderBy(flows.name)
-        .all();
-      const lent = db
+        .orderBy(flows.name);
+      const lent = await db
         .select({
           ...listed(versions.text, eq(toolTallies.teamId, teamId)),
           name: sql<string>`${flows.publishedName}`,
@@ -76,16 +79,15 @@ export function toolQueries(db: Database): Sync<ToolStore> {
         .innerJoin(versions, eq(versions.id, flows.publishedId))
         .innerJoin(teams, eq(teams.id, flows.teamId))
         .where(eq(toolShares.teamId, teamId))
-        .orderBy(teams.slug, flows.publishedName)
-        .all();
+        .orderBy(teams.slug, flows.publishedName);
       return [...own, ...lent.map((row) => ({ ...row, changed: false, teams: 0 }))];
     },
 
-    setDisabled(teamId, id, disabled) {
-      db.update(flows).set({ disabled }).where(theTool(teamId, id)).run();
+    async setDisabled(teamId, id, disabled) {
+      await db.update(flows).set({ disabled }).where(theTool(teamId, id));
     },
 
-    grants: () => db.select().from(toolShares).all(),
+    grants: () => db.select().from(toolShares),
 
     shares: (teamId, id) =>
       db
@@ -94,34 +96,31 @@ export function toolQueries(db: Database): Sync<ToolStore> {
         .innerJoin(flows, eq(flows.id, toolShares.toolId))
         .innerJoin(teams, eq(teams.id, toolShares.teamId))
         .where(theTool(teamId, id))
-        .orderBy(teams.slug)
-        .all(),
+        .orderBy(teams.slug),
 
-    share(teamId, toolId, slug, access) {
-      const other = db.select(team).from(teams).where(eq(teams.slug, slug)).get();
-      if (!other || !db.select({ id: flows.id }).from(flows).where(theTool(teamId, toolId)).get()) return undefined;
+    async share(teamId, toolId, slug, access) {
+      const other = await db.select(team).from(teams).where(eq(teams.slug, slug)).then(first);
+      if (!other || !(await db.select({ id: flows.id }).from(flows).where(theTool(teamId, toolId)).then(first)))
+        return undefined;
       if (access)
-        db.insert(toolShares)
+        await db
+          .insert(toolShares)
           .values({ toolId, teamId: other.id, access, since: Date.now() })
-          .onConflictDoUpdate({ target: [toolShares.toolId, toolShares.teamId], set: { access } })
-          .run();
-      else
-        db.delete(toolShares)
-          .where(and(eq(toolShares.toolId, toolId), eq(toolShares.teamId, other.id)))
-          .run();
+          .onConflictDoUpdate({ target: [toolShares.toolId, toolShares.teamId], set: { access } });
+      else await db.delete(toolShares).where(and(eq(toolShares.toolId, toolId), eq(toolShares.teamId, other.id)));
       return other;
     },
 
-    addTallies(tallies, keptFrom) {
+    async addTallies(tallies, keptFrom) {
       for (const tally of tallies) {
         const { toolId, teamId } = tally;
-        if (!exists.get({ toolId })) continue;
+        if (!(await exists.execute({ toolId }).then(some))) continue;
         for (const day of [0, tally.day]) {
-          const before = readTally.get({ toolId, teamId, day });
+          const [before] = await readTally.execute({ toolId, teamId, day });
           const sum = before ? addCounts(before, tally) : tally;
-          writeTally.run({ ...sum, toolId, teamId, day, spread: JSON.stringify(sum.spread) });
+          await writeTally.execute({ ...sum, toolId, teamId, day, spread: JSON.stringify(sum.spread) });
         }
-        forget.run({ toolId, day: keptFrom });
+        await forget.execute({ toolId, day: keptFrom });
       }
     },
 
@@ -137,7 +136,6 @@ export function toolQueries(db: Database): Sync<ToolStore> {
             or(eq(flows.teamId, teamId), eq(toolTallies.teamId, teamId)),
             or(eq(toolTallies.day, 0), gte(toolTallies.day, from)),
           ),
-        )
-        .all(),
+        ),
   };
 }
