@@ -47,8 +47,12 @@ export interface CheckedFile {
 }
 
 /** With no server to ask, the secrets are those of the environment, and any connection's name passes. */
-export function offlineOptions({ secrets, limits }: Settings): CompileOptions {
-  return { secrets: secrets.map(({ name, hosts }) => ({ name, hosts })), maxNodes: limits.maxNodes };
+export function offlineOptions({ secrets, limits, databaseUrl }: Settings): CompileOptions {
+  return {
+    secrets: secrets.map(({ name, hosts }) => ({ name, hosts })),
+    maxNodes: limits.maxNodes,
+    inCluster: !!databaseUrl,
+  };
 }
 
 /** With `to`, only the part of a flow that this node needs is checked. */

@@ -106,7 +106,7 @@ function resultOf({ steps, part }: RunView, isTool: boolean): Value | undefined 
 
 /** One run in test mode, on the server's own engine and store, in a folder that is thrown away. */
 export async function run(path: string, options: RunOptions): Promise<ExitCode> {
-  const settings = readSettings(process.env);
+  const settings = readSettings({ ...process.env, HOOKLINE_DATABASE_URL: undefined });
   settings.sandboxes.onInstall = tell;
   const { good, lines } = checkFile(path, offlineOptions(settings), options.to);
   for (const line of lines) tell(line);

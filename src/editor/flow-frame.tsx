@@ -27,7 +27,7 @@ async function showLastTest(draft: Draft): Promise<void> {
 }
 
 function OpenFlow({ stored, children }: { stored: Outputs["flows"]["get"]; children: ReactNode }): ReactNode {
-  const { secrets, connections, databases, mcpServers, maxNodes, user } = useSession();
+  const { secrets, connections, databases, mcpServers, maxNodes, inCluster, user } = useSession();
   const options = useMemo(
     () => ({
       secrets,
@@ -35,8 +35,9 @@ function OpenFlow({ stored, children }: { stored: Outputs["flows"]["get"]; child
       databases,
       mcpServers: mcpServers.map(({ name }) => name),
       maxNodes,
+      inCluster,
     }),
-    [secrets, connections, databases, mcpServers, maxNodes],
+    [secrets, connections, databases, mcpServers, maxNodes, inCluster],
   );
   // A draft that was loaded for a viewer has masks in it, so it stays read-only whatever their role becomes.
   const [edits] = useState(useCan("editor") && !isBuiltin(stored.name));

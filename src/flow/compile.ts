@@ -20,6 +20,7 @@ export const DEFAULT_MAX_NODES = 2000;
 
 export interface CompileOptions extends Credentials {
   maxNodes?: number;
+  inCluster?: boolean;
   /** The node types that the flow may use. */
   types?: ReadonlyMap<string, NodeDefinition>;
 }

@@ -60,19 +60,21 @@ export class NodeNames implements Names {
   readonly connections: Credentials["connections"];
   readonly databases: Credentials["databases"];
   readonly mcpServers: Credentials["mcpServers"];
+  readonly inCluster?: boolean;
   private readonly secrets: Credentials["secrets"];
   private readonly strict: boolean;
 
   constructor(
     private readonly outline: Outline,
     private readonly node: OutlineNode,
-    { secrets, connections, databases, mcpServers }: Credentials,
+    { secrets, connections, databases, mcpServers, inCluster }: Credentials & Pick<Names, "inCluster">,
   ) {
     this.secrets = secrets;
     this.timezone = outline.flow.timezone;
     this.connections = connections;
     this.databases = databases;
     this.mcpServers = mcpServers;
+    this.inCluster = inCluster;
     this.params = new Set(outline.params.map(({ name }) => name));
     this.strict = (node.config && node.definition?.strict?.(node.config)) ?? false;
   }
@@ -116,13 +118,22 @@ export class NodeNames implements Names {
 
   /** The same names, with each look-up that is not for one of the node's inputs added to `lookups`. */
   noting(lookups: Lookup[]): Names {
-    const { params, timezone, connections, databases, mcpServers } = this;
+    const { params, timezone, connections, databases, mcpServers, inCluster } = this;
     const resolve: Names["resolve"] = (path, seesOwnNode) => {
       const found = this.resolve(path, seesOwnNode);
       if (!this.inputs.has(String(path[0]))) lookups.push({ path, seesOwnNode, found });
       return found;
     };
-    return { params, timezone, isTool: this.outline.flow.kind === "tool", connections, databases, mcpServers, resolve };
+    return {
+      params,
+      timezone,
+      isTool: this.outline.flow.kind === "tool",
+      connections,
+      databases,
+      mcpServers,
+      inCluster,
+      resolve,
+    };
   }
 
   /** Every name in scope, nearest first. */

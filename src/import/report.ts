@@ -1,5 +1,5 @@
 import { partition, uniqBy } from "lodash-es";
-import { compileFlow } from "../flow/compile";
+import { type CompileOptions, compileFlow } from "../flow/compile";
 import type { FlowFile } from "../flow/file";
 import type { Plan } from "../flow/plan";
 import { formatProblem, isError } from "../flow/problem";
@@ -71,10 +71,10 @@ export function reportOn(
   { flow, source, wanted, asGiven, notes }: SettledFile,
   credentials: CredentialReport[],
   exists: (need: Need) => boolean,
-  maxNodes?: number,
+  { maxNodes, inCluster }: CompileOptions = {},
 ): FileReport {
   // An importer writes only usable schemas, and compiling a thousand would take most of the time.
-  const { problems, draft } = compileFlow(asGiven ? flow : withoutSchemas(flow), { maxNodes });
+  const { problems, draft } = compileFlow(asGiven ? flow : withoutSchemas(flow), { maxNodes, inCluster });
   const placeholders = placeholdersIn(flow);
   const marked = new Set<string | undefined>(placeholders.map(({ node }) => node));
   const others = problems.filter((each) => !(marked.has(each.node) && isError(each) && each.field.length === 0));

@@ -81,13 +81,14 @@ export interface Services {
 type Given = Pick<Services, "net" | "files" | "limits" | "runs" | "connection" | "database" | "searchEngines"> & {
   /** The data folder. */
   folder: string;
+  inCluster?: boolean;
   sandboxes: SandboxSettings;
   mcp: Omit<McpOptions, "net" | "limits" | "connection">;
 };
 
-export function createServices({ folder, sandboxes, ...given }: Given): Services {
+export function createServices({ folder, inCluster, sandboxes, ...given }: Given): Services {
   const { net, files } = given;
-  const databases = new Databases(join(folder, "databases"), net);
+  const databases = new Databases(inCluster ? undefined : join(folder, "databases"), net);
   const mcp = new McpServers({ ...given.mcp, net, limits: given.limits, connection: given.connection });
   const jsSandbox = new JsSandbox(given.limits);
   const osSandbox = new OsSandbox(join(folder, "sandbox"), net, files, given.limits, sandboxes);

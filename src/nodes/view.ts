@@ -17,6 +17,8 @@ export interface Offer {
   config: ValueObject;
   /** The setting to start typing in. */
   focus?: Path;
+  /** What is otherwise in a cluster. */
+  inCluster?: Partial<Offer>;
 }
 
 /** How a node type looks in the editor. Its settings are given as typed, so they may be anything. */

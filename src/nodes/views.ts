@@ -41,6 +41,10 @@ export const views: ReadonlyMap<string, NodeView> = new Map(
 /** What no palette offers: the nodes that only tools have, and the one that only an import makes. */
 const UNOFFERED: ReadonlyMap<string, NodeView> = new Map(Object.entries({ result, builtin, placeholder }));
 
+export function offersOf({ offers }: NodeView, inCluster: boolean): Offer[] {
+  return inCluster ? offers.map((offer) => ({ ...offer, ...offer.inCluster })) : offers;
+}
+
 export function viewOf(type: string): NodeView | undefined {
   return views.get(type) ?? UNOFFERED.get(type);
 }

@@ -90,6 +90,7 @@ export async function createApp(
     searchEngines: (teamId) => inOrder(keyring.ringOf(teamId).engines),
     mcp: { ...settings.mcp, stored: (teamId, name) => keyring.ringOf(teamId).mcpServers.get(name)?.target },
     folder: path,
+    inCluster: !!postgres,
     sandboxes: settings.sandboxes,
     files,
     limits,

@@ -62,7 +62,7 @@ export async function saveDraft(app: App, teamId: string, id: string, revision: 
 }
 
 export function checkOptions({ keyring, settings }: Pick<App, "keyring" | "settings">, teamId: string): CompileOptions {
-  return { ...keyring.namesOf(teamId), maxNodes: settings.limits.maxNodes };
+  return { ...keyring.namesOf(teamId), maxNodes: settings.limits.maxNodes, inCluster: !!settings.databaseUrl };
 }
 
 export async function draftAt(app: App, teamId: string, id: string, revision: number): Promise<FlowFile> {

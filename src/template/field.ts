@@ -18,6 +18,8 @@ export interface Names {
   databases?: readonly { name: string; type: DatabaseType }[];
   /** The team's stored MCP servers, if they are known. */
   mcpServers?: readonly string[];
+  /** The team then has no built-in database. */
+  inCluster?: boolean;
   /** What the path starts from, or a sentence on why it is wrong. */
   resolve(path: Path, seesOwnNode: boolean): Binding | string;
 }

@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { isTrigger, paramNames } from "../../flow/declarations";
 import type { ToolCard } from "../../flow/tool-card";
 import type { Offer } from "../../nodes/view";
-import { views } from "../../nodes/views";
+import { offersOf, views } from "../../nodes/views";
 import { matching, Picker } from "../../ui/picker";
+import { useSession } from "../account/session";
 import { toolChoices, useCallableTools } from "../tools/callable";
 import { addNode, type Placement } from "./add-node";
 import { focus, useBoard } from "./board";
@@ -14,6 +15,7 @@ import { switchTrigger } from "./switch-trigger";
 export function Palette({ at, placement, onClose }: { at: Point; placement: Placement; onClose(): void }): ReactNode {
   const board = useBoard();
   const { editor } = board;
+  const { inCluster } = useSession();
   const tools = useCallableTools();
   const trigger = editor.getState().flow.nodes.find(isTrigger);
   const offered = (type: string): boolean =>
@@ -41,8 +43,8 @@ export function Palette({ at, placement, onClose }: { at: Point; placement: Plac
 
   const choices = [...views]
     .filter(([type]) => offered(type))
-    .flatMap(([type, { offers }]) =>
-      offers.map((offer) => ({
+    .flatMap(([type, view]) =>
+      offersOf(view, inCluster).map((offer) => ({
         key: offer.title,
         icon: <NodeIcon type={type} config={offer.config} />,
         title: offer.title,

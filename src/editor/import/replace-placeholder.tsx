@@ -4,10 +4,11 @@ import { toast } from "sonner";
 import { retype } from "../../flow/retype";
 import { definitions } from "../../nodes/definitions";
 import type { Offer } from "../../nodes/view";
-import { views } from "../../nodes/views";
+import { offersOf, views } from "../../nodes/views";
 import { Button } from "../../ui/button";
 import { Hint } from "../../ui/input";
 import { matching, Picker } from "../../ui/picker";
+import { useSession } from "../account/session";
 import { NodeIcon } from "../canvas/node-icon";
 import { nodeOf, useEditor, useEditorStore, useIsTool } from "../store/store";
 
@@ -15,6 +16,7 @@ import { nodeOf, useEditor, useEditorStore, useIsTool } from "../store/store";
 export function ReplacePlaceholder({ id }: { id: string }): ReactNode {
   const editor = useEditorStore();
   const isTool = useIsTool();
+  const { inCluster } = useSession();
   const isPlaceholder = useEditor((state) => nodeOf(state, id)?.type === "placeholder");
   const button = useRef<HTMLButtonElement>(null);
   const [at, setAt] = useState<{ x: number; y: number }>();
@@ -33,8 +35,8 @@ export function ReplacePlaceholder({ id }: { id: string }): ReactNode {
 
   const choices = [...views]
     .filter(([type]) => (isTool ? definitions.get(type)?.main : !definitions.get(type)?.trigger))
-    .flatMap(([type, { offers }]) =>
-      offers.map((offer) => ({
+    .flatMap(([type, view]) =>
+      offersOf(view, inCluster).map((offer) => ({
         key: offer.title,
         icon: <NodeIcon type={type} config={offer.config} />,
         title: offer.title,

@@ -6,6 +6,7 @@ import { FORMAT, NAME, type ToolFile } from "../../flow/file";
 import { LANGUAGES } from "../../nodes/code/panel/languages";
 import { Button } from "../../ui/button";
 import { Dialog, DialogActions } from "../../ui/dialog";
+import { useSession } from "../account/session";
 import { explain, trpc } from "../api";
 import { NameField } from "../home/name-field";
 import { ConnectMcpDialog } from "../mcp/connect-dialog";
@@ -18,6 +19,8 @@ interface Start {
   description: string;
   /** What the draft starts as. An MCP server's tools come from the server instead. */
   file?: Pick<ToolFile, "params" | "node">;
+  /** In place of `file`, in a cluster. */
+  clusterFile?: Start["file"];
 }
 
 const STARTS: [Start, ...Start[]] = [
@@ -38,12 +41,14 @@ const STARTS: [Start, ...Start[]] = [
     ...kindOf("database"),
     description: "A fixed query, or read-only exploring",
     file: { node: { type: "database", config: { connection: { type: "sqlite" } } } },
+    clusterFile: { node: { type: "database", config: {} } },
   },
   { ...kindOf("mcp"), title: "MCP server", description: "Take in the tools of a server" },
 ];
 
 export function CreateToolDialog({ onClose }: { onClose(): void }): ReactNode {
   const router = useRouter();
+  const { inCluster } = useSession();
   const [chosen, setChosen] = useState(STARTS[0]);
   const [name, setName] = useState("");
   const [connecting, setConnecting] = useState(false);
@@ -54,7 +59,7 @@ export function CreateToolDialog({ onClose }: { onClose(): void }): ReactNode {
     }),
   );
   if (connecting) return <ConnectMcpDialog onAdded={refreshTools} onClose={onClose} />;
-  const { file } = chosen;
+  const file = (inCluster && chosen.clusterFile) || chosen.file;
   return (
     <Dialog
       wide

@@ -5,7 +5,7 @@ import { renderText } from "../../template/text";
 import { messageOf } from "../../value/error";
 import { suggest } from "../../value/suggest";
 import { endpointOf } from "./endpoint";
-import type { DatabaseType, Target } from "./target";
+import { type DatabaseType, NOT_IN_CLUSTER, type Target } from "./target";
 
 export interface CompiledConnection {
   /** Not known for a stored connection where there is no server to ask. */
@@ -43,7 +43,10 @@ function compileUrl(field: Field, source: string): Render<string> {
 export function compileConnection(field: Field, typed: Target | string): CompiledConnection {
   if (typeof typed === "string") return compileName(field, typed);
   const { type } = typed;
-  if (type === "sqlite") return { type, render: () => typed };
+  if (type === "sqlite") {
+    if (field.names.inCluster) field.report(NOT_IN_CLUSTER);
+    return { type, render: () => typed };
+  }
 
   const renderers: [key: string, Render<string>][] = [];
   if (typed.url) renderers.push(["url", compileUrl(field.at("url"), typed.url)]);

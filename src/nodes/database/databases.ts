@@ -6,7 +6,7 @@ import { MASK } from "../../value/mask";
 import type { Driver, Session, TableInfo } from "./driver";
 import { type Endpoint, endpointOf } from "./endpoint";
 import { Pool, type Use } from "./pool";
-import type { DatabaseType, Target } from "./target";
+import { type DatabaseType, NOT_IN_CLUSTER, type Target } from "./target";
 
 export type { TableInfo };
 
@@ -69,15 +69,16 @@ export class Databases {
   private readonly sources = new Map<string, Source>();
   private readonly pools = new Map<string, Pool>();
 
-  /** `folder` holds each team's built-in database. */
+  /** `folder` holds each team's built-in database. A cluster has none. */
   constructor(
-    readonly folder: string,
+    readonly folder: string | undefined,
     readonly net: Net,
     private readonly idleMs = IDLE_MS,
   ) {}
 
   /** Throws `bad_value` if the target cannot be used. */
   sourceOf(teamId: string, target: Target): Source {
+    if (target.type === "sqlite" && this.folder === undefined) throw new HooklineError("bad_value", NOT_IN_CLUSTER);
     const key = teamId + JSON.stringify(target);
     let source = this.sources.get(key);
     if (!source) {
@@ -126,7 +127,7 @@ export class Databases {
   }
 
   private createPool(teamId: string, endpoint: Endpoint, write: boolean): Pool {
-    const file = join(this.folder, `${encodeURIComponent(teamId)}.db`);
+    const file = join(this.folder ?? "", `${encodeURIComponent(teamId)}.db`);
     return new Pool({
       net: this.net,
       size: endpoint.type === "sqlite" ? BUILT_IN_POOL_SIZE[write ? "write" : "read"] : POOL_SIZE,

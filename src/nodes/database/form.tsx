@@ -80,6 +80,7 @@ export const view: NodeView = {
       id: "db",
       config: { connection: { type: "sqlite" } },
       focus: ["query"],
+      inCluster: { description: "Query PostgreSQL, MySQL, Redis or MongoDB", config: {}, focus: undefined },
     },
   ],
   summary({ connection, action, query, command, key, pattern, collection }) {

@@ -40,6 +40,8 @@ async function query(args: RunnerArguments<DatabaseJob>, progress: Progress): Pr
   const { exploring } = config;
   const { timeout, maxRows, limit, secrets } = config.options;
   const target = targetOf(args);
+  // That a cluster has no built-in database is no secret.
+  if (target.type === "sqlite") progress.stage = "asking";
   const source = services.databases.sourceOf(context.teamId, target);
   const { endpoint } = source;
   const { password = "" } = endpoint;

@@ -6,6 +6,9 @@ export type DatabaseType = (typeof SERVER_TYPES)[number] | "sqlite";
 
 export const DEFAULT_MAX_ROWS = 100;
 
+export const NOT_IN_CLUSTER =
+  "The built-in sqlite database belongs to one machine, so a cluster cannot use it. Use a PostgreSQL or MySQL connection, which you can add under Settings.";
+
 /** Where a database server is and how to sign in: a `url`, or else the fields. */
 export const server = settings({
   type: z.enum(SERVER_TYPES),

@@ -67,5 +67,6 @@ export const account = router({
     /** Whether `baseUrl` was set, rather than taken from the address that the server listens on. */
     isPublic: app.settings.publicUrl !== undefined,
     maxNodes: app.settings.limits.maxNodes,
+    inCluster: !!app.postgres,
   })),
 });

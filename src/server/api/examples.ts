@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { freeName } from "../../flow/edit";
 import { type FlowFile, formatBehaviour } from "../../flow/file";
+import { builtInUsers } from "../../nodes/database/built-in";
 import { fromRoot } from "../../root";
 import type { StoredFlow } from "../../store/flows";
 import { HooklineError } from "../../value/error";
@@ -75,6 +76,7 @@ export const examples = router({
   list: procedure.query(async ({ ctx }) => {
     return (await readExamples(ctx.caller.team.slug))
       .filter(({ name }) => !name.startsWith(STAND_IN))
+      .filter((flow) => !ctx.app.postgres || builtInUsers(flow).length === 0)
       .sort((a, b) => a.nodes.length - b.nodes.length)
       .map(({ kind = "flow" as const, name, displayName, description, nodes }) => ({
         kind,

@@ -25,6 +25,7 @@ async function holdingsOf({ app: { store, keyring, settings }, caller: { team } 
     secrets: secrets.list.map((each) => ({ ...each, value: secrets.get(each.name) as string })),
     names: flows.flatMap(({ name, published }) => [name, published?.name ?? name]),
     maxNodes: settings.limits.maxNodes,
+    inCluster: !!settings.databaseUrl,
   };
 }
 

@@ -32,6 +32,7 @@ export interface Holdings extends Required<Credentials> {
   secrets: Secret[];
   names: string[];
   maxNodes: number;
+  inCluster: boolean;
 }
 
 export interface Prepared {
@@ -89,7 +90,7 @@ async function prepare({
   };
   const exists = ({ kind, name }: Need): boolean => known[kind].has(name);
   const files = moved.flows.map(({ flow, credentials }, i) => {
-    const report = reportOn({ ...(settled[i] as SettledFile), flow }, credentials, exists, held.maxNodes);
+    const report = reportOn({ ...(settled[i] as SettledFile), flow }, credentials, exists, held);
     if (!report.hasErrors && report.needs.length === 0 && report.met.length > 0) {
       // Only the team's own lists tell whether a secret may go where it is sent.
       const errors = compileFlow(withoutSchemas(flow), { ...held, secrets }).problems.filter(isError);

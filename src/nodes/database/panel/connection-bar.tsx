@@ -48,13 +48,13 @@ export function ConnectionBar({
   database: Database;
 }): ReactNode {
   const id = useNodeId() as string;
-  const { databases } = useSession();
+  const { databases, inCluster } = useSession();
   const reveal = useEditor((state) => state.reveal);
   const [dialog, setDialog] = useState<{ existing?: DatabaseInfo }>();
   const stored = databases.find(({ name }) => name === connection);
   const options: Record<string, string> = {
     ...(connection === undefined && { "": "Choose a database…" }),
-    [BUILT_IN]: "Built-in database",
+    ...((!inCluster || type === "sqlite") && { [BUILT_IN]: "Built-in database" }),
     ...Object.fromEntries(databases.map((each) => [each.name, `${each.name} · ${TYPE_TITLES[each.type]}`])),
     [INLINE]: "A connection in this node",
     [NEW]: "Add a database…",
