@@ -2,6 +2,7 @@ import { isIP } from "node:net";
 import { Guard } from "../net/guard";
 import { HooklineError } from "../value/error";
 import type { App } from "./app";
+import { remember } from "./changes/remember";
 
 const SETTING = "allowed_hosts";
 
@@ -23,5 +24,5 @@ export async function setHostAllowed(app: App, typed: string, allowed: boolean):
     throw new HooklineError("bad_request", `${host} is a link-local address, which can never be allowed.`);
   }
   await app.store.accounts.toggleInSetting(SETTING, host, allowed);
-  await loadAllowedHosts(app);
+  await remember(app, () => loadAllowedHosts(app));
 }

@@ -8,6 +8,7 @@ import type { Keys } from "./accounts/keys";
 import type { Streams } from "./accounts/streams";
 import type { Audit } from "./audit/audit";
 import type { Catalog } from "./catalog";
+import type { Changes } from "./changes/changes";
 import type { Keyring } from "./credentials/keyring";
 import type { Listeners } from "./hooks/listen";
 import type { Log } from "./log";
@@ -34,6 +35,8 @@ export interface App {
   setupToken?: string;
   /** Only in a cluster. */
   postgres?: Postgres;
+  /** Only in a cluster. */
+  changes?: Changes;
   dispatcher: Dispatcher;
   listeners: Listeners;
   metrics: Metrics;

@@ -16,6 +16,7 @@ import type { App } from "./app";
 import { Audit } from "./audit/audit";
 import { FROM_FILES, recordPublished } from "./audit/published";
 import { Catalog, toNewFlow } from "./catalog";
+import { remember } from "./changes/remember";
 import { inOrder } from "./credentials/engine";
 import { Keyring } from "./credentials/keyring";
 import { checkOptions, clashOf } from "./drafts";
@@ -67,6 +68,9 @@ export async function createApp(
 ): Promise<App> {
   const { settings } = options;
   const { limits } = settings;
+  const cluster = postgres && (await import("./changes/changes"));
+  // Read before anything is loaded, so that no change falls between the two.
+  const seen = postgres && (await cluster?.lastChange(postgres));
   const mainTeam = await store.accounts.ensureTeam("main");
   const keyring = new Keyring(store.credentials, vault);
   await keyring.load(mainTeam.id, settings.secrets);
@@ -112,7 +116,9 @@ export async function createApp(
     services,
     baseUrl,
   });
-  const setupToken = (await store.accounts.hasUsers()) ? undefined : randomBytes(16).toString("hex");
+  // In a cluster the link that one server prints may be opened on any other.
+  const newSetupToken = postgres ? vault.derive(`set-up ${mainTeam.id}`).slice(0, 32) : randomBytes(16).toString("hex");
+  const setupToken = (await store.accounts.hasUsers()) ? undefined : newSetupToken;
   const log: Log = (message, ...rest) => options.log(keyring.mask(message), ...rest);
   const app = {
     settings,
@@ -138,5 +144,7 @@ export async function createApp(
   if (before) await recordPublished(app, before);
   await app.library.load();
   await loadAllowedHosts(app);
+  app.changes = cluster && new cluster.Changes(app, seen as number);
+  keyring.remember = (change) => remember(app, change);
   return app;
 }

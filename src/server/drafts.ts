@@ -7,6 +7,7 @@ import type { Store } from "../store/store";
 import { HooklineError } from "../value/error";
 import type { App } from "./app";
 import { fromFlowText, toFlowText, toNewFlow } from "./catalog";
+import { remember } from "./changes/remember";
 import { failingTests } from "./replay/tests";
 import { removeFiles } from "./runs/retention";
 
@@ -85,14 +86,14 @@ export async function publishDraft(
   const problems = errors.length > 0 ? errors : await failingTests(app, teamId, flow);
   if (problems.length > 0) return { problems };
   const route = unlessRefused(await app.store.flows.publish(teamId, id, revision, remark), flow.kind);
-  app.catalog.put(route);
+  await remember(app, () => app.catalog.put(route));
   return { version: route.number as number };
 }
 
 export async function unpublish(app: App, teamId: string, id: string): Promise<void> {
   refuseBuiltin(app, teamId, id);
   await app.store.flows.unpublish(teamId, id);
-  app.catalog.remove(id);
+  await remember(app, () => app.catalog.remove(id));
 }
 
 /** Runs are deleted in batches of this many, between which webhooks are served. */

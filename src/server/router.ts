@@ -6,6 +6,7 @@ import { bearerOf, sameSecret } from "../nodes/webhook/verify";
 import { Agents, isForAgents } from "./agents/handler";
 import type { Handler } from "./api/handler";
 import type { App } from "./app";
+import type { Changes } from "./changes/changes";
 import { Hooks } from "./hooks/handler";
 import { Intake } from "./hooks/intake";
 import { type Answer, answerFor, errorAnswer, jsonAnswer, send } from "./respond";
@@ -68,6 +69,28 @@ export class Router {
   }
 
   readonly handle = (request: IncomingMessage, response: ServerResponse): void => {
+    const { changes, log } = this.app;
+    const behind = changes && this.catchUp(changes, request);
+    if (!behind) this.serve(request, response);
+    else
+      behind.then(
+        () => request.destroyed || this.serve(request, response),
+        (error) => send(response, answerFor(error, log)),
+      );
+  };
+
+  /**
+   * A published flow answers from memory that is at most a second old. All else looks first, so that what was just made
+   * on another server is found. tRPC does that itself, to refuse in its own form; the editor's pages and the metrics
+   * need no database.
+   */
+  private catchUp(changes: Changes, request: IncomingMessage): Promise<void> | undefined {
+    const { url = "" } = request;
+    if (url.startsWith("/hooks/")) return this.hooks.isPublished(request) ? changes.fresh() : changes.look();
+    return /^\/(healthz|api\/(?!trpc\/))/.test(url) || isForAgents(request) ? changes.look() : undefined;
+  }
+
+  private serve(request: IncomingMessage, response: ServerResponse): void {
     const own = request.headers[OWN_HEADER];
     if (own !== undefined) delete request.headers[OWN_HEADER];
     const isHook = request.url?.startsWith("/hooks/");
@@ -87,7 +110,7 @@ export class Router {
       if (response.headersSent) response.destroy();
       else send(response, answer);
     });
-  };
+  }
 
   private async other(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (isForAgents(request)) send(response, await this.agents.answer(request), ["Cache-Control", "no-store"]);

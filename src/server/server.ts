@@ -53,6 +53,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const address = await listen(server, options.port, options.host);
     const app = await createApp(options, folder, settings.publicUrl ?? address, address);
     await app.dispatcher.recover();
+    app.changes?.start();
     const router = new Router(app);
     handle = router.handle;
     for (const pair of early.splice(0)) handle(...pair);
@@ -70,6 +71,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
         await newWork.stop();
         await drain(server, router, app, oldWork);
         await app.library.tally.flush();
+        await app.changes?.stop();
         await folder.close();
         await app.services.close();
       },

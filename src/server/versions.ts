@@ -7,6 +7,7 @@ import type { HistoryEntry, VersionEntry } from "../store/versions";
 import { HooklineError } from "../value/error";
 import type { App } from "./app";
 import { fromFlowText, toFlowText } from "./catalog";
+import { remember } from "./changes/remember";
 import { checkOptions, draftAt, getFlow, type Publication, refuseBuiltin, saveDraft, unlessRefused } from "./drafts";
 
 export type Version = { flow: FlowFile } & (
@@ -62,7 +63,7 @@ export async function rollBack(
       `Version ${number} is named "${flow.name}", and another flow or tool now has that name. Restore it into the draft and publish that.`,
     );
   const route = unlessRefused(result);
-  app.catalog.put(route);
+  await remember(app, () => app.catalog.put(route));
   return { version: route.number as number };
 }
 

@@ -6,6 +6,7 @@ import { authorOf } from "../accounts/caller";
 import { flowFor } from "../accounts/censor";
 import { subjectOf } from "../audit/audit";
 import { fromFlowText, newToken } from "../catalog";
+import { remember } from "../changes/remember";
 import { createFlow, deleteFlow, getFlow, publishDraft, saveDraft, unlessRefused, unpublish } from "../drafts";
 import { record, recordOn } from "./record";
 import { procedure, router } from "./trpc";
@@ -72,7 +73,7 @@ export const flows = router({
     const token = newToken();
     const sealed = app.vault.seal(token);
     await app.store.flows.setToken(teamId, input.id, sealed);
-    app.catalog.setToken(input.id, sealed);
+    await remember(app, () => app.catalog.setToken(input.id, sealed));
     await record(ctx, "changed", subjectOf(flow, input.id), { detail: "Replaced its token" });
     return { token };
   }),

@@ -3,6 +3,7 @@ import { HooklineError } from "../../value/error";
 import { hasServerRole } from "../accounts/caller";
 import { INVITATION_DAYS, invite } from "../accounts/invite";
 import { displayName } from "../accounts/people";
+import { remember } from "../changes/remember";
 import { procedure, router } from "./trpc";
 
 const slug = z
@@ -57,8 +58,10 @@ export const teams = router({
     .mutation(async ({ ctx: { app, caller, teamId }, input: { name } }) => {
       const detail = `from "${caller.team.name}" to "${name}"`;
       await app.store.teams.rename(teamId, name);
-      if (teamId === app.mainTeam.id) app.mainTeam.name = name;
-      app.keys.forget();
+      await remember(app, () => {
+        if (teamId === app.mainTeam.id) app.mainTeam.name = name;
+        app.keys.forget();
+      });
       const subject = { kind: "team", name: caller.team.slug, id: teamId };
       await app.audit.record(teamId, caller, { action: "renamed", subject, detail });
     }),

@@ -55,7 +55,9 @@ function translated(error: unknown): unknown {
 }
 
 /** For the few procedures that a stranger needs in order to get in. */
-export const openProcedure = t.procedure.use(async ({ next }) => {
+export const openProcedure = t.procedure.use(async ({ ctx, next }) => {
+  // Behind a load balancer, the call before this one may have gone to another server.
+  await ctx.app.changes?.look().catch((error) => Promise.reject(translated(error)));
   const result = await next();
   if (!result.ok && result.error.cause instanceof HooklineError) throw translated(result.error.cause);
   return result;

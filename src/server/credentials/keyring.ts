@@ -32,6 +32,8 @@ export class Keyring {
   private readonly rings = new Map<string, Ring>();
   /** Hears of each MCP server and connection that is replaced or deleted. */
   onRetired?: (teamId: string, old: McpTarget | LiveConnection) => void;
+  /** Brings memory up to a change that has just been stored. */
+  remember = async (change: () => void): Promise<void> => change();
 
   constructor(
     private readonly store: CredentialStore,
@@ -115,7 +117,7 @@ export class Keyring {
         "bad_request",
         `There is already ${kind === "mcp" ? "an" : "a"} ${nounOf(kind)} called ${name}.`,
       );
-    this.open(stored);
+    await this.remember(() => this.open(stored));
   }
 
   /** As it is stored. Whoever stores it has to `open` it afterwards. */
@@ -141,13 +143,18 @@ export class Keyring {
       updatedAt: Date.now(),
     };
     await this.store.put(stored, true);
-    this.open(stored);
+    await this.remember(() => this.open(stored));
   }
 
   async delete(teamId: string, kind: CredentialKind, name: string): Promise<void> {
     if (!this.has(teamId, kind, name))
       throw new HooklineError("not_found", `There is no stored ${nounOf(kind)} called ${name}.`);
     await this.store.delete(teamId, kind, name);
+    await this.remember(() => this.drop(teamId, kind, name));
+  }
+
+  /** Forgets one that the store no longer has. */
+  drop(teamId: string, kind: CredentialKind, name: string): void {
     this.retire(teamId, kind, name);
     this.held(teamId, kind).delete(name);
     this.ringOf(teamId).secrets = undefined;

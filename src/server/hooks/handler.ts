@@ -51,6 +51,10 @@ export class Hooks {
     this.deliveries = new Deliveries(app, (route, options) => this.start(route, options));
   }
 
+  isPublished({ url = "" }: IncomingMessage): boolean {
+    return this.app.catalog.find(ADDRESS.exec(url)?.[1] ?? "") !== undefined;
+  }
+
   async handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, path = "", runId, query = ""] = ADDRESS.exec(incoming.url ?? "") ?? [];
     const route = this.app.catalog.find(path);

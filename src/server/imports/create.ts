@@ -5,6 +5,7 @@ import { authorOf } from "../accounts/caller";
 import { type Acting, record } from "../api/record";
 import { subjectOf } from "../audit/audit";
 import { asNew } from "../catalog";
+import { remember } from "../changes/remember";
 import type { Choices, Holdings, Reading } from "./jobs";
 import { offThread } from "./thread";
 
@@ -39,8 +40,10 @@ export async function createImport(ctx: Acting, input: Reading & Choices): Promi
   const routes = await app.store.flows.createAll(teamId, flows, sealed, { author: authorOf(caller), note: DETAIL });
   if (routes === "name_taken")
     throw new HooklineError("conflict", "Nothing was imported, since one of the names was taken meanwhile. Try again.");
-  for (const secret of sealed) app.keyring.open(secret);
-  for (const route of routes) app.catalog.put(route);
+  await remember(app, () => {
+    for (const secret of sealed) app.keyring.open(secret);
+    for (const route of routes) app.catalog.put(route);
+  });
   await Promise.all([
     ...secrets.map(({ name }) => record(ctx, "created", { kind: "secret", name }, { detail: DETAIL })),
     ...flows.flatMap((flow) => [

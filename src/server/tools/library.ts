@@ -17,6 +17,7 @@ import type { Caller } from "../accounts/caller";
 import type { App } from "../app";
 import { subjectOf } from "../audit/audit";
 import { type Entry, toFlowText, toNewFlow } from "../catalog";
+import { remember } from "../changes/remember";
 import { reachOf, refuseSteered, type Version } from "./reach";
 import { Tally } from "./tally";
 import { veil, type Watched } from "./veil";
@@ -60,7 +61,9 @@ export class Library {
       const flows = stale.map(({ flow }) => toNewFlow(flow, vault));
       await store.flows.publishAll(id, flows, { author: "Hookline" });
       const names = flows.map(({ name }) => name);
-      for (const route of await store.flows.routesOf(id, names)) catalog.put(route);
+      await remember(this.app, async () => {
+        for (const route of await store.flows.routesOf(id, names)) catalog.put(route);
+      });
     }
   }
 

@@ -7,6 +7,7 @@ import type { Caller } from "../accounts/caller";
 import type { App } from "../app";
 import { subjectOf } from "../audit/audit";
 import type { Entry } from "../catalog";
+import { remember } from "../changes/remember";
 import { reachOf, refuseSteered } from "./reach";
 
 const ACCESS_WORDS: Record<Access, string> = { read: "read-only", execute: "read-and-execute" };
@@ -36,7 +37,7 @@ export async function setDisabled(app: App, caller: Caller, id: string, disabled
     throw new HooklineError("conflict", `The tool ${tool.name} is a draft, which nothing can call. Publish it first.`);
   if (app.catalog.entryOfFlow(id)?.stored.disabled === disabled) return;
   await app.store.tools.setDisabled(teamId, id, disabled);
-  app.catalog.setDisabled(id, disabled);
+  await remember(app, () => app.catalog.setDisabled(id, disabled));
   await app.audit.record(teamId, caller, { action: disabled ? "disabled" : "enabled", subject: subjectOf(tool, id) });
 }
 
@@ -53,7 +54,7 @@ export async function share(app: App, caller: Caller, id: string, slug: string, 
   if (!before && !access) throw new HooklineError("not_found", `The tool is not shared with a team "${slug}".`);
   const other = await store.tools.share(team.id, id, slug, access);
   if (!other) throw new HooklineError("not_found", `There is no team "${slug}". Give its slug, as in its addresses.`);
-  library.grant({ toolId: id, teamId: other.id, access });
+  await remember(app, () => library.grant({ toolId: id, teamId: other.id, access }));
   if (before?.access === access) return;
   const action = access ? "shared" : "unshared";
   const detail = `With the team ${slug}${access ? `, as ${ACCESS_WORDS[access]}` : ""}`;

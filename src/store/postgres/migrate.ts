@@ -5,6 +5,7 @@ import pg from "pg";
 import { fromRoot } from "../../root";
 import { SCHEMA } from "./columns";
 import { connectionTo } from "./database";
+import { installTriggers } from "./triggers";
 
 /** Brings the tables up to date. Of servers that start together one does it, and the others wait for it. */
 export async function migrate(url: string): Promise<void> {
@@ -21,6 +22,7 @@ export async function migrate(url: string): Promise<void> {
     const { rowCount } = await client.query(`select from ${SCHEMA}.migrations`);
     if (Number(rowCount) > readMigrationFiles({ migrationsFolder }).length)
       throw new Error("a newer version of Hookline wrote it");
+    await installTriggers(client);
   } finally {
     await client.end();
   }
