@@ -76,13 +76,13 @@ export async function createApp(
   await keyring.load(mainTeam.id, settings.secrets);
 
   const flows = options.flows(checkOptions({ keyring, settings }, mainTeam.id));
-  const before = flows.length > 0 ? await store.flows.routes() : undefined;
-  const clash = await store.flows.publishAll(
+  const published = await store.flows.publishAll(
     mainTeam.id,
     flows.map((flow) => toNewFlow(flow, vault)),
     { author: FROM_FILES },
   );
-  if (clash) throw await clashOf(store, mainTeam.id, flows.find(({ name }) => name === clash) as FlowFile);
+  if (typeof published === "string")
+    throw await clashOf(store, mainTeam.id, flows.find(({ name }) => name === published) as FlowFile);
   const catalog = new Catalog(store, vault);
   await catalog.load();
 
@@ -141,7 +141,7 @@ export async function createApp(
   app.listeners = new Listeners(app);
   app.library = new Library(app);
   app.audit = new Audit(app);
-  if (before) await recordPublished(app, before);
+  await recordPublished(app, published);
   await app.library.load();
   await loadAllowedHosts(app);
   app.changes = cluster && new cluster.Changes(app, seen as number);

@@ -90,8 +90,9 @@ export interface FlowStore {
    * Publishes all of `flows` or none, creating those that are new. A draft with unpublished changes is left alone.
    * One that differs only in what no live run can tell, such as tests, becomes a kept draft and is replaced.
    * If one would take another's address away, or is of another kind than the one of its name, it gives that one's name and publishes nothing.
+   * Otherwise it gives the ids of those that got a new version.
    */
-  publishAll(teamId: string, flows: NewFlow[], remark?: Remark): Promise<string | undefined>;
+  publishAll(teamId: string, flows: NewFlow[], remark?: Remark): Promise<string | string[]>;
   unpublish(teamId: string, id: string): Promise<void>;
   setToken(teamId: string, id: string, token: string): Promise<void>;
   /** Its runs must be deleted first. */

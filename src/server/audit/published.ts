@@ -1,13 +1,11 @@
-import type { StoredRoute } from "../../store/flows";
 import type { App } from "../app";
 import { subjectOf } from "./audit";
 
 export const FROM_FILES = "serve --flows";
 
-/** Notes what a server published as it started: all that is live in `main` and was not `before`. */
-export async function recordPublished({ audit, catalog, mainTeam }: App, before: StoredRoute[]): Promise<void> {
-  const known = new Set(before.map(({ id }) => id));
-  const fresh = catalog.ofTeam(mainTeam.id).filter(({ stored }) => !known.has(stored.id));
+/** Notes the flows, by their ids, that this server published as it started. */
+export async function recordPublished({ audit, catalog, mainTeam }: App, ids: string[]): Promise<void> {
+  const fresh = ids.flatMap((id) => catalog.entryOfFlow(id) ?? []);
   await Promise.all(
     fresh.map(({ stored }) =>
       audit.record(mainTeam.id, FROM_FILES, {

@@ -3,7 +3,7 @@ import { chunk, groupBy, uniq } from "lodash-es";
 import type { Team } from "../accounts";
 import type { StoredCredential } from "../credentials";
 import type { StoredRoute } from "../flows";
-import { invoke } from "../sql/parts";
+import { flowQueries } from "../sql/flows";
 import type { Access } from "../tools";
 import { Postgres } from "./database";
 import type { PostgresSession } from "./session";
@@ -46,7 +46,7 @@ async function readChanged(session: PostgresSession, after: number): Promise<Cha
   const routes: StoredRoute[] = [];
   for (const [id, ofTeam] of Object.entries(groupBy(names, "teamId")))
     for (const some of chunk(uniq(ofTeam.map((each) => each.name)), NAMES_AT_ONCE))
-      routes.push(...((await invoke(session, "flows", "routesOf", [id, some])) as StoredRoute[]));
+      routes.push(...(await flowQueries(session).routesOf(id, some)));
 
   const changedCredentials = db
     .select({ teamId, kind, name, stored: credentials })

@@ -199,11 +199,13 @@ export function flowQueries(session: Session): FlowStore {
         ({ name, kind }, i) => (found[i]?.publishedName ?? name) !== name || (found[i]?.kind ?? kind) !== kind,
       );
       if (clash) return clash.name;
+      const ids: string[] = [];
       for (const [i, each] of all.entries()) {
         const flow = found[i] ?? (await insert(teamId, each));
         const published = await publishedOf(flow);
         if (published?.text === each.text) continue;
         await addVersion(flow, each, remark);
+        ids.push(flow.id);
         if (published?.behaviour !== flow.behaviour) continue;
         if (flow.draft !== published.text && flow.draft !== each.text)
           await versionQueries(session).keep(teamId, flow.id, flow.draft, {
@@ -212,6 +214,7 @@ export function flowQueries(session: Session): FlowStore {
           });
         await writeDraft(flow, each);
       }
+      return ids;
     },
 
     async unpublish(teamId, id) {
