@@ -54,7 +54,7 @@ export interface AuditReader {
 }
 
 export interface AuditStore {
-  /** Shares the transaction, and so the sync, of the runs that commit at the same time. */
+  /** Entries that are ready together share one sync. */
   append(entry: NewEntry): Promise<void>;
   /** How many entries there are of each sort. */
   tallies(teamId: string): Promise<AuditTally[]>;
@@ -62,6 +62,6 @@ export interface AuditStore {
   prune(time: number, limit: number): Promise<number>;
   /** The teams that have more than `most` calls, and how many more. */
   surplus(most: number): Promise<{ teamId: string; count: number }[]>;
-  /** Looks at `limit` entries from the key `from` on, and deletes the calls among them. */
-  pruneCalls(teamId: string, from: number, limit: number): Promise<{ count: number; next?: number }>;
+  /** Looks at `limit` entries from the key `from` on, and deletes the calls among them, but leaves the team `most`. */
+  pruneCalls(teamId: string, from: number, limit: number, most: number): Promise<{ count: number; next?: number }>;
 }

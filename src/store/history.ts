@@ -62,6 +62,8 @@ export interface Pruning {
   failedEnded: number;
   /** It stops once it has freed about this much. */
   bytes?: number;
+  /** For when others may prune too: it frees no more than brings the database and the files down to this size. */
+  downTo?: number;
   limit: number;
 }
 
@@ -78,6 +80,8 @@ export interface RetentionStore {
   pruneRest(deliveriesKey: number, time: number, limit: number): Promise<number>;
   /** Forgets, and gives the ids of, up to `limit` files that outlived their runs in a state or a chat, and are now let go. */
   releaseFiles(limit: number): Promise<string[]>;
+  /** Does a little of the upkeep that `size` and the disk need, and gives 0 once none is left. */
+  tidy(): Promise<number>;
   /** Lets the database's file shrink now, rather than after enough further writes. */
   checkpoint(): Promise<void>;
   /** Deletes up to `limit` runs of the flow. */

@@ -16,7 +16,7 @@ export function auditPruner({ store, settings }: App): (signal: AbortSignal) => 
       await sleep(REST_MS);
     for (const { teamId, count } of await store.audit.surplus(calls)) {
       for (let left = count; left > 0 && !signal.aborted; await sleep(REST_MS)) {
-        const done = await store.audit.pruneCalls(teamId, cleared.get(teamId) ?? 0, Math.min(left, BATCH));
+        const done = await store.audit.pruneCalls(teamId, cleared.get(teamId) ?? 0, BATCH, calls);
         if (done.next === undefined) break;
         cleared.set(teamId, done.next);
         left -= done.count;

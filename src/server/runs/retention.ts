@@ -22,9 +22,14 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
   const { days, failedDays, maxBytes } = settings.retention;
   const now = Date.now();
   const [ended, failedEnded] = [now - days * DAY_MS, now - failedDays * DAY_MS];
+  const repeat = async (step: () => Promise<number>): Promise<void> => {
+    while (!signal.aborted && (await step()) > 0) await sleep(REST_MS);
+  };
+  await repeat(() => store.retention.tidy());
   let { database, files } = await store.history.size();
 
-  async function sweep(endedBefore: number, until: number, surplus: () => number): Promise<void> {
+  async function sweep(endedBefore: number, until: number, target?: number): Promise<void> {
+    const surplus = (): number => (target === undefined ? Number.POSITIVE_INFINITY : database + files - target);
     for (let from: number | undefined = 0; from !== undefined && surplus() > 0 && !signal.aborted; ) {
       // Far over the cap, keeping up matters more than staying out of the way.
       const urgent = database + files > maxBytes * 1.25;
@@ -34,6 +39,7 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
         ended: endedBefore,
         failedEnded,
         bytes: surplus(),
+        downTo: app.postgres && target,
         limit: urgent ? BATCH * 10 : BATCH,
       });
       await removeFiles(
@@ -46,10 +52,10 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
     }
   }
 
-  await sweep(ended, Math.max(ended, failedEnded), () => Number.POSITIVE_INFINITY);
-  if (database + files > maxBytes) await sweep(now, now, () => database + files - maxBytes * TARGET_SHARE);
-  while (!signal.aborted && (await store.retention.pruneRest(keyAt(now - DEDUPE_MS), ended, BATCH)) > 0)
-    await sleep(REST_MS);
+  await sweep(ended, Math.max(ended, failedEnded));
+  if (database + files > maxBytes) await sweep(now, now, maxBytes * TARGET_SHARE);
+  await repeat(() => store.retention.pruneRest(keyAt(now - DEDUPE_MS), ended, BATCH));
+  await repeat(() => store.retention.tidy());
   await removeFiles(app, await store.retention.releaseFiles(BATCH * 25));
   await store.retention.checkpoint();
 }

@@ -3,6 +3,8 @@ import { drizzle, type NodePgClient } from "drizzle-orm/node-postgres";
 import { PgDialect } from "drizzle-orm/pg-core";
 import type { Dialect, Self, Session } from "../sql/session";
 import type { Client } from "./client";
+import { search } from "./search";
+import { postgresSpace } from "./space";
 import * as tables from "./tables";
 
 export interface PostgresSession extends Session {
@@ -32,6 +34,9 @@ export function postgresSession(client: Client, self: Self): PostgresSession {
     unindexed: (column) => sql`${column}`,
     forUpdate: sql`for update`,
     lock: async (name) => void (await db.execute(sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`)),
+    strings: (json) => sql`json_array_elements_text(${json}::json)`,
+    search,
+    space: postgresSpace(client),
   };
   return { db, tables, dialect, self, client };
 }

@@ -1,6 +1,7 @@
 import { invoke } from "../sql/parts";
 import { remote } from "../sql/remote";
 import type { Store } from "../store";
+import { AuditWriter } from "./audit";
 import { type Isolation, Postgres } from "./database";
 import { migrate } from "./migrate";
 
@@ -12,6 +13,7 @@ export interface PostgresStore extends Store {
 export async function openPostgresStore(url: string, onError: (message: string) => void): Promise<PostgresStore> {
   await migrate(url);
   const postgres = new Postgres(url, onError);
+  const audit = new AuditWriter(postgres);
   const part = <Part extends object>(name: string, isolation: Isolation, local?: Partial<Part>): Part =>
     remote((method, args) => postgres.transaction(isolation, (session) => invoke(session, name, method, args)), local);
 
@@ -29,12 +31,12 @@ export async function openPostgresStore(url: string, onError: (message: string) 
 
     history: part("history", "repeatable read"),
     retention: part("retention", "read committed"),
-    audit: part("audit", "read committed"),
+    audit: part<Store["audit"]>("audit", "read committed", { append: audit.append }),
 
     async authDatabase() {
       const { authAdapter } = await import("./auth-adapter");
       return authAdapter(postgres);
     },
-    close: () => postgres.close(),
+    close: () => audit.idle.then(() => postgres.close()),
   };
 }

@@ -1,7 +1,10 @@
 import { accountQueries } from "./accounts";
+import { auditQueries } from "./audit";
 import { credentialQueries } from "./credentials";
 import { flowQueries } from "./flows";
+import { historyQueries } from "./history";
 import { mcpToolQueries } from "./mcp-tools";
+import { retentionQueries } from "./retention";
 import type { Session } from "./session";
 import { teamQueries } from "./teams";
 import { toolQueries } from "./tools";
@@ -16,6 +19,9 @@ export const PARTS: Record<string, (session: Session) => object> = {
   tools: toolQueries,
   versions: versionQueries,
   credentials: credentialQueries,
+  history: historyQueries,
+  retention: retentionQueries,
+  audit: auditQueries,
 };
 
 const made = new WeakMap<Session, Record<string, object>>();

@@ -7,6 +7,20 @@ import type * as sqlite from "../sqlite/tables";
 /** The tables that both databases have. */
 export type Tables = Pick<typeof postgres, keyof typeof sqlite>;
 
+/** Holds if the column has one of `texts` anywhere, in any case of ASCII letters, and does not have `notBeside`. */
+export type Search = Record<"inText" | "inBytes", (column: SQLWrapper, texts: string[], notBeside?: string) => SQL>;
+
+/** The room that the data takes. Only one transaction at a time may call `freed` or `tidy`. */
+export interface Space {
+  /** In bytes. It falls as runs are deleted. */
+  used(): Promise<number>;
+  /** Hears that the runs with these keys were deleted. */
+  freed(keys: number[]): Promise<void>;
+  /** Does a little upkeep, and gives 0 once none is left. */
+  tidy(): Promise<number>;
+  checkpoint(): Promise<void>;
+}
+
 /** What the two databases say differently. */
 export interface Dialect {
   /** The rows of a query written in SQL, each as an array. */
@@ -27,6 +41,10 @@ export interface Dialect {
   forUpdate: SQL;
   /** Keeps other transactions that ask for this name waiting until this one has ended. */
   lock(name: string): Promise<void>;
+  /** A table whose column `value` has the strings of a JSON array. */
+  strings(json: SQLWrapper): SQL;
+  search: Search;
+  space: Space;
 }
 
 /** This process, among those that share the database. */

@@ -2,6 +2,8 @@ import { sql } from "drizzle-orm";
 import { ONLY_LANE } from "../../engine/run-id";
 import type { Dialect, Session } from "../sql/session";
 import type { Database } from "./database";
+import { search } from "./search";
+import { sqliteSpace } from "./space";
 import * as tables from "./tables";
 
 export function sqliteSession(db: Database): Session {
@@ -16,6 +18,9 @@ export function sqliteSession(db: Database): Session {
     // There is only one writer.
     forUpdate: sql``,
     lock: async () => undefined,
+    strings: (json) => sql`json_each(${json})`,
+    search,
+    space: sqliteSpace(db),
   };
   // A test holds that the two sets of tables agree.
   return { db, tables, dialect, self: { id: null, lane: ONLY_LANE } } as unknown as Session;

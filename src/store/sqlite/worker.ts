@@ -2,13 +2,10 @@ import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "
 import { messageOf } from "../../value/error";
 import { causeOf } from "../sql/errors";
 import { invoke, PARTS } from "../sql/parts";
-import { auditQueries } from "./audit";
-import { auditReader } from "./audit-reader";
+import { auditWriter } from "./audit";
 import { commitWriter } from "./commit";
 import { openDatabase } from "./database";
-import { historyQueries } from "./history";
 import type { Batch, Call, Request, Response } from "./messages";
-import { retentionQueries } from "./retention";
 import { runQueries } from "./runs";
 import { sqliteSession } from "./session";
 
@@ -20,13 +17,10 @@ const db = openDatabase(path, readOnly);
 const client = db.$client;
 const session = sqliteSession(db);
 const writeCommits = commitWriter(db);
-const audit = auditQueries(db);
+const writeEntry = auditWriter(db, session);
 
 const parts: Record<string, object> = {
   runs: runQueries(db),
-  history: historyQueries(db),
-  retention: retentionQueries(db),
-  audit: { ...audit, ...auditReader(db) },
   sql: {
     query(text: string, params: unknown[], method: "run" | "all" | "values" | "get"): unknown {
       const statement = client.prepare(text);
@@ -64,7 +58,7 @@ function call({ part, method, args }: Call): unknown {
 async function writeGroup(group: Batch[]): Promise<void> {
   for (const { commits, entries } of group) {
     await writeCommits(commits);
-    for (const entry of entries) await audit.append(entry);
+    for (const entry of entries) await writeEntry(entry);
   }
 }
 
