@@ -151,6 +151,19 @@ CREATE TABLE "hookline"."changes" (
 	CONSTRAINT "changes_source_team_id_kind_name_pk" PRIMARY KEY("source","team_id","kind","name")
 );
 --> statement-breakpoint
+CREATE TABLE "hookline"."file_chunks" (
+	"file_id" text collate "C" NOT NULL,
+	"start" bigint NOT NULL,
+	"data" "bytea" NOT NULL,
+	CONSTRAINT "file_chunks_file_id_start_pk" PRIMARY KEY("file_id","start")
+);
+--> statement-breakpoint
+CREATE TABLE "hookline"."files" (
+	"id" text collate "C" PRIMARY KEY NOT NULL,
+	"size" bigint,
+	"loose_at" bigint
+);
+--> statement-breakpoint
 CREATE TABLE "hookline"."mcp_tools" (
 	"team_id" text collate "C" NOT NULL,
 	"server" text collate "C" NOT NULL,
@@ -235,6 +248,13 @@ CREATE TABLE "hookline"."states" (
 	CONSTRAINT "states_flow_id_mode_key_pk" PRIMARY KEY("flow_id","mode","key")
 );
 --> statement-breakpoint
+CREATE TABLE "hookline"."run_spans" (
+	"start" bigint NOT NULL,
+	"stop" bigint PRIMARY KEY NOT NULL,
+	"bytes" bigint NOT NULL,
+	"unsettled_at" bigint
+);
+--> statement-breakpoint
 CREATE TABLE "hookline"."api_keys" (
 	"id" text collate "C" PRIMARY KEY NOT NULL,
 	"team_id" text collate "C" NOT NULL,
@@ -290,6 +310,7 @@ ALTER TABLE "hookline"."members" ADD CONSTRAINT "members_team_id_teams_id_fk" FO
 ALTER TABLE "hookline"."members" ADD CONSTRAINT "members_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "hookline"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "hookline"."sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "hookline"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "hookline"."versions" ADD CONSTRAINT "versions_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "hookline"."flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "hookline"."file_chunks" ADD CONSTRAINT "file_chunks_file_id_files_id_fk" FOREIGN KEY ("file_id") REFERENCES "hookline"."files"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "hookline"."mcp_tools" ADD CONSTRAINT "mcp_tools_team_id_teams_id_fk" FOREIGN KEY ("team_id") REFERENCES "hookline"."teams"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "hookline"."mcp_tools" ADD CONSTRAINT "mcp_tools_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "hookline"."flows"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "hookline"."chats" ADD CONSTRAINT "chats_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "hookline"."flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -310,6 +331,7 @@ CREATE UNIQUE INDEX "versions_number" ON "hookline"."versions" USING btree ("flo
 CREATE INDEX "audit_team" ON "hookline"."audit_entries" USING btree ("team_id","key");--> statement-breakpoint
 CREATE INDEX "audit_subject" ON "hookline"."audit_entries" USING btree ("team_id","subject_id","key") WHERE "action" not in ('ran', 'used');--> statement-breakpoint
 CREATE INDEX "changes_number" ON "hookline"."changes" USING btree ("number");--> statement-breakpoint
+CREATE INDEX "files_loose" ON "hookline"."files" USING btree ("loose_at") WHERE "hookline"."files"."loose_at" is not null;--> statement-breakpoint
 CREATE INDEX "mcp_tools_flow" ON "hookline"."mcp_tools" USING btree ("flow_id");--> statement-breakpoint
 CREATE INDEX "chats_updated" ON "hookline"."chats" USING btree ("updated_at");--> statement-breakpoint
 CREATE INDEX "chats_files" ON "hookline"."chats" USING btree ("files") WHERE "hookline"."chats"."files" is not null;--> statement-breakpoint
@@ -324,5 +346,6 @@ CREATE INDEX "runs_chat" ON "hookline"."runs" USING btree ("flow_id","chat","key
 CREATE UNIQUE INDEX "signals_address" ON "hookline"."signals" USING btree ("origin","address");--> statement-breakpoint
 CREATE INDEX "signals_origin" ON "hookline"."signals" USING btree ("origin");--> statement-breakpoint
 CREATE INDEX "states_files" ON "hookline"."states" USING btree ("files") WHERE "hookline"."states"."files" is not null;--> statement-breakpoint
+CREATE INDEX "run_spans_unsettled" ON "hookline"."run_spans" USING btree ("unsettled_at") WHERE "hookline"."run_spans"."unsettled_at" is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "api_keys_name" ON "hookline"."api_keys" USING btree ("team_id","name");--> statement-breakpoint
 CREATE INDEX "tool_shares_team" ON "hookline"."tool_shares" USING btree ("team_id");
