@@ -7,6 +7,7 @@ import type { Net } from "../net/net";
 import { JsSandbox } from "../sandbox/js/sandbox";
 import { OsSandbox, type SandboxSettings } from "../sandbox/os/sandbox";
 import type { Files } from "../store/files";
+import type { Shared } from "../store/shared";
 import type { ValueObject } from "../value/value";
 import type { SearchEngine } from "./builtin/search/engines";
 import { createEvaluator, type FlowContext } from "./code/evaluate";
@@ -82,11 +83,12 @@ type Given = Pick<Services, "net" | "files" | "limits" | "runs" | "connection" |
   /** The data folder. */
   folder: string;
   inCluster?: boolean;
+  shared: Shared;
   sandboxes: SandboxSettings;
   mcp: Omit<McpOptions, "net" | "limits" | "connection">;
 };
 
-export function createServices({ folder, inCluster, sandboxes, ...given }: Given): Services {
+export function createServices({ shared, folder, inCluster, sandboxes, ...given }: Given): Services {
   const { net, files } = given;
   const databases = new Databases(inCluster ? undefined : join(folder, "databases"), net);
   const mcp = new McpServers({ ...given.mcp, net, limits: given.limits, connection: given.connection });
@@ -100,8 +102,8 @@ export function createServices({ folder, inCluster, sandboxes, ...given }: Given
     mcp,
     osSandbox,
     cache: createReplyCache(),
-    rateLimits: new RateLimits(),
-    tokens: new ClientTokens(),
+    rateLimits: new RateLimits(shared),
+    tokens: new ClientTokens(shared),
     async close() {
       // Its servers are told over the network.
       await mcp.close();

@@ -2,6 +2,7 @@ import type { Engine } from "../engine/engine";
 import type { Services } from "../nodes/services";
 import type { Team } from "../store/accounts";
 import type { Postgres } from "../store/postgres/database";
+import type { Shared } from "../store/shared";
 import type { Store } from "../store/store";
 import type { Vault } from "../store/vault";
 import type { Keys } from "./accounts/keys";
@@ -21,6 +22,7 @@ import type { Library } from "./tools/library";
 export interface App {
   settings: Settings;
   store: Store;
+  shared: Shared;
   vault: Vault;
   engine: Engine;
   services: Services;

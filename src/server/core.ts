@@ -9,6 +9,7 @@ import type { RunContext } from "../nodes/runner";
 import { runners } from "../nodes/runners";
 import { createServices } from "../nodes/services";
 import type { DataFolder } from "../store/folder";
+import { type Shared, SharedInMemory } from "../store/shared";
 import { Keys } from "./accounts/keys";
 import { Streams } from "./accounts/streams";
 import { loadAllowedHosts } from "./allowed-hosts";
@@ -72,7 +73,10 @@ export async function createApp(
   // Read before anything is loaded, so that no change falls between the two.
   const seen = postgres && (await cluster?.lastChange(postgres));
   const mainTeam = await store.accounts.ensureTeam("main");
-  const keyring = new Keyring(store.credentials, vault);
+  const shared: Shared = postgres
+    ? new (await import("../store/postgres/shared")).SharedInPostgres(postgres, vault)
+    : new SharedInMemory();
+  const keyring = new Keyring(store.credentials, vault, shared);
   await keyring.load(mainTeam.id, settings.secrets);
 
   const flows = options.flows(checkOptions({ keyring, settings }, mainTeam.id));
@@ -93,6 +97,7 @@ export async function createApp(
     database: (teamId, name) => keyring.ringOf(teamId).databases.get(name)?.target,
     searchEngines: (teamId) => inOrder(keyring.ringOf(teamId).engines),
     mcp: { ...settings.mcp, stored: (teamId, name) => keyring.ringOf(teamId).mcpServers.get(name)?.target },
+    shared,
     folder: path,
     inCluster: !!postgres,
     sandboxes: settings.sandboxes,
@@ -124,6 +129,7 @@ export async function createApp(
     settings,
     store,
     postgres,
+    shared,
     vault,
     engine,
     services,

@@ -22,7 +22,9 @@ export interface CredentialStore {
   all(): Promise<StoredCredential[]>;
   /** Gives false, and changes nothing, if the name is taken and `replace` is false. */
   put(credential: StoredCredential, replace: boolean): Promise<boolean>;
-  /** Does nothing if the connection is no longer at `version`. */
-  setGrant(teamId: string, name: string, version: string, grant: string): Promise<void>;
+  /** A connection's tokens, unless it is no longer at `version`. */
+  grant(teamId: string, name: string, version: string): Promise<string | undefined>;
+  /** Does nothing if the connection's tokens are no longer `old`. */
+  replaceGrant(teamId: string, name: string, old: string, grant: string): Promise<void>;
   delete(teamId: string, kind: CredentialKind, name: string): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { Secrets } from "../../src/engine/secrets";
 import { viewSteps } from "../../src/engine/view";
 import { runners as builtIn } from "../../src/nodes/runners";
 import { createServices } from "../../src/nodes/services";
+import { SharedInMemory } from "../../src/store/shared";
 import { Vault } from "../../src/store/vault";
 
 export const vault = new Vault(Buffer.alloc(32, 7));
@@ -20,7 +21,15 @@ export function memoryEngine(
   };
   const files = { keep: async () => undefined };
   const limits = { maxReplyBytes: 2 ** 20, maxJsonDepth: 200, maxLoopItems: 10_000 };
-  const services = createServices({ net: { request }, files, limits, runs, folder: "", sandboxes: { most: 1 } });
+  const services = createServices({
+    shared: new SharedInMemory(),
+    net: { request },
+    files,
+    limits,
+    runs,
+    folder: "",
+    sandboxes: { most: 1 },
+  });
   const known = new Secrets(Object.entries(secrets).map(([name, value]) => ({ name, value, hosts: [] })));
   const secretsOf = () => known;
   const engine = new Engine({

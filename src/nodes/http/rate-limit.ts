@@ -1,35 +1,29 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Shared } from "../../store/shared";
 import type { RateLimit } from "./options";
+import { patiently } from "./patience";
 
-interface Window {
-  /** When the latest requests went out, oldest first. */
-  sent: { at: number }[];
-  /** Settles when the last request in the queue has its turn. */
-  queue: Promise<unknown>;
-}
-
-/** Sliding windows, one for each node, shared by all its runs. Requests go in the order in which they asked. */
+/**
+ * Sliding windows, one for each node, shared by all its runs. A process's requests go in the order in which they asked.
+ * No turn is booked ahead, so a server that dies takes none with it.
+ */
 export class RateLimits {
-  private readonly windows = new Map<string, Window>();
+  /** Each settles when the last request in its queue has its turn. */
+  private readonly queues = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly shared: Shared) {}
 
   /** Resolves when a request may go. Call what it gives when the request really does, since connecting takes time. */
   turn(key: string, { requests, per }: RateLimit): Promise<() => void> {
-    const window = this.windows.get(key) ?? { sent: [], queue: Promise.resolve() };
-    this.windows.set(key, window);
-    const granted = window.queue.then(async () => {
-      const { sent } = window;
-      while (sent.length >= requests) {
-        const wait = (sent[0]?.at as number) + per * 1000 - performance.now();
-        if (wait > 0) await sleep(Math.ceil(wait));
-        else sent.shift();
+    const wait = async (): Promise<() => void> => {
+      for (;;) {
+        const turn = await patiently(() => this.shared.turn(key, requests, per * 1000));
+        if (typeof turn !== "number") return turn;
+        if (turn > 0) await sleep(Math.ceil(turn));
       }
-      const entry = { at: performance.now() };
-      sent.push(entry);
-      return () => {
-        entry.at = performance.now();
-      };
-    });
-    window.queue = granted;
+    };
+    const granted = (this.queues.get(key) ?? Promise.resolve()).then(wait, wait);
+    this.queues.set(key, granted);
     return granted;
   }
 }

@@ -1,17 +1,19 @@
 import { expect, test } from "vitest";
+import { SharedInMemory } from "../../store/shared";
 import { addressOf } from "./address";
 import { Attempts } from "./attempts";
 
-test("an allowance comes back as its attempts age, and a refusal uses none", () => {
-  const attempts = new Attempts();
+test("an allowance comes back as its attempts age, and a refusal uses none", async () => {
+  const attempts = new Attempts(new SharedInMemory());
   const [narrow, wide] = [
     { key: "narrow", most: 2, ms: 10_000 },
     { key: "wide", most: 3, ms: 60_000 },
   ];
-  const waits = [0, 1000, 2000, 9999, 10_000, 11_000].map((now) => attempts.take([narrow, wide], now));
+  const waits = [];
+  for (const now of [0, 1000, 2000, 9999, 10_000, 11_000]) waits.push(await attempts.take([narrow, wide], now));
   expect(waits).toEqual([0, 0, 8, 1, 0, 49]);
-  attempts.giveBack([wide], 10_000);
-  expect(attempts.take([wide], 11_000)).toBe(0);
+  await attempts.giveBack([wide], 10_000);
+  expect(await attempts.take([wide], 11_000)).toBe(0);
 });
 
 test.each([

@@ -25,9 +25,11 @@ export class TooManyTries extends HooklineError {
  * before carries a mark, and is counted by itself: so nobody can lock its person out, not even from the same address.
  */
 export class Gate {
-  private readonly attempts = new Attempts();
+  private readonly attempts: Attempts;
 
-  constructor(private readonly app: App) {}
+  constructor(private readonly app: App) {
+    this.attempts = new Attempts(app.shared);
+  }
 
   /** Runs `check`, which says whether a password for `email` is right, unless there were too many wrong ones. */
   async try(request: IncomingMessage, email: string, check: () => Promise<boolean>): Promise<boolean> {
@@ -55,10 +57,10 @@ export class Gate {
 
   private async count(allowances: Allowance[], check: () => Promise<boolean>): Promise<boolean> {
     const now = Date.now();
-    const seconds = this.attempts.take(allowances, now);
+    const seconds = await this.attempts.take(allowances, now);
     if (seconds > 0) throw new TooManyTries(seconds);
     const isRight = await check();
-    if (isRight) this.attempts.giveBack(allowances, now);
+    if (isRight) await this.attempts.giveBack(allowances, now);
     return isRight;
   }
 

@@ -16,13 +16,13 @@ const byName = z.object({ name: z.string() });
 const replace = z.boolean().default(false);
 
 /** All of a connection but what is secret in it. */
-function describeConnection({ form, updatedAt, status }: LiveConnection) {
+async function describeConnection({ form, updatedAt, status }: LiveConnection) {
   const { name, hosts, auth, proxy, tls } = form;
   return {
     name,
     hosts,
     updatedAt,
-    status: status?.(),
+    status: await status?.(),
     auth: omit(auth, secretSettingOf(auth)) as { type: typeof auth.type; in?: "header" | "query" } & Record<
       string,
       string
@@ -50,14 +50,16 @@ export async function putCredential(
 
 /** Values go in and are used. No procedure gives one back. */
 export const credentials = router({
-  list: procedure.query(({ ctx: { app, teamId } }) => {
+  list: procedure.query(async ({ ctx: { app, teamId } }) => {
     const { stored, fixed, connections, databases, mcpServers } = app.keyring.ringOf(teamId);
     return {
       secrets: app.keyring.secretsOf(teamId).list.map(({ name, hosts }) => {
         const fromEnvironment = fixed.some((each) => each.name === name);
         return { name, hosts, fromEnvironment, updatedAt: fromEnvironment ? undefined : stored.get(name)?.updatedAt };
       }),
-      connections: [...connections.values()].map(describeConnection).sort((a, b) => (a.name < b.name ? -1 : 1)),
+      connections: (await Promise.all([...connections.values()].map(describeConnection))).sort((a, b) =>
+        a.name < b.name ? -1 : 1,
+      ),
       mcpServers: [...mcpServers.values()].map(describeMcpServer).sort((a, b) => (a.name < b.name ? -1 : 1)),
       databases: [...databases.values()].map(describeDatabase).sort((a, b) => (a.name < b.name ? -1 : 1)),
     };
@@ -84,8 +86,8 @@ export const credentials = router({
     }),
 
   /** Gives the provider's page on which to sign in. */
-  connect: procedure.input(byName.extend({ origin: z.url() })).mutation(({ ctx: { caller, signIns }, input }) => {
+  connect: procedure.input(byName.extend({ origin: z.url() })).mutation(async ({ ctx: { caller, signIns }, input }) => {
     if (!caller.user) throw new HooklineError("forbidden", "A person has to sign in to a connection, in the editor.");
-    return { url: signIns.begin(caller, input.name, new URL(input.origin).origin) };
+    return { url: await signIns.begin(caller, input.name, new URL(input.origin).origin) };
   }),
 });

@@ -1,7 +1,10 @@
-import type { Connection, TokenContext } from "../../nodes/http/connection";
+import type { Authority, Connection } from "../../nodes/http/connection";
 import { requestToken, type Token } from "../../nodes/http/oauth";
 import { StatusError } from "../../nodes/http/status";
 import { clientCredentials, TokenSource } from "../../nodes/http/tokens";
+import type { CredentialStore, StoredCredential } from "../../store/credentials";
+import type { Shared } from "../../store/shared";
+import type { Vault } from "../../store/vault";
 import { HooklineError } from "../../value/error";
 import type { ConnectionForm } from "./forms";
 
@@ -11,65 +14,87 @@ export interface LiveConnection extends Connection {
   form: ConnectionForm;
   updatedAt: number;
   /** Only for one that a person signs in to. */
-  status?(): GrantStatus;
+  status?(): Promise<GrantStatus>;
 }
 
-interface Stored {
+interface Stored extends Pick<StoredCredential, "teamId" | "version" | "updatedAt" | "grant"> {
   form: ConnectionForm;
-  version: string;
-  updatedAt: number;
-  grant?: Token;
-  saveGrant(grant: Token): Promise<void>;
+}
+
+interface Stores {
+  store: CredentialStore;
+  vault: Vault;
+  shared: Shared;
 }
 
 type CodeClient = Extract<ConnectionForm["auth"], { type: "oauth2Code" }>;
+type Source = [Pick<Authority, "proof" | "rejected">, LiveConnection["status"]?];
 
-function refreshing({ form, grant: first, saveGrant }: Stored, client: CodeClient): [TokenSource, () => GrantStatus] {
-  let grant = first;
-  let unsaved = false;
-  let expired = false;
+const EXPIRED_MS = 365 * 86_400_000;
+
+function signedIn({ teamId, form, version, grant }: Stored, client: CodeClient, stores: Stores): Source {
+  const { store, vault, shared } = stores;
   const connectAgain = `Press Connect on the connection "${form.name}" under Settings.`;
-
-  async function renew(context: TokenContext): Promise<Token> {
-    if (!grant) throw new HooklineError("missing_value", `Nobody has signed in yet. ${connectAgain}`);
-    // Some providers give no refresh token, and an access token that lasts.
-    if (!grant.refresh) return grant;
-    if (!unsaved) {
-      const { refresh } = grant;
-      const token = await requestToken(
-        client,
-        { grant_type: "refresh_token", refresh_token: refresh },
-        form,
-        context,
-      ).catch((error) => {
-        expired = error instanceof StatusError && error.reason === "invalid_grant";
-        throw expired ? new HooklineError("http_status", `${error.message} ${connectAgain}`) : error;
-      });
-      grant = { ...token, refresh: token.refresh ?? refresh };
-      [unsaved, expired] = [true, false];
-    }
-    // The old refresh token may be spent, so nothing goes on until the new one is on disk.
-    await saveGrant(grant);
-    unsaved = false;
-    return grant;
+  if (!grant) {
+    const message = `Nobody has signed in yet. ${connectAgain}`;
+    return [{ proof: () => Promise.reject(new HooklineError("missing_value", message)) }, async () => "not_connected"];
   }
-  return [new TokenSource(renew, grant), () => (!grant ? "not_connected" : expired ? "expired" : "connected")];
+  let sealed = grant;
+  const open = (): Token => JSON.parse(vault.open(sealed));
+  const { access, refresh: isRenewable } = open();
+  // Some providers give no refresh token, and an access token that lasts.
+  if (!isRenewable) return [{ proof: () => ({ type: "bearer", token: access }) }, async () => "connected"];
+
+  const expired = shared.memos<true>("expired grants");
+  const source = new TokenSource(shared, {
+    key: version,
+    async load() {
+      // A step that is under way goes on with a connection that has been replaced.
+      sealed = (await store.grant(teamId, form.name, version)) ?? sealed;
+      return open();
+    },
+    async request(context) {
+      const { refresh } = open();
+      try {
+        const token = await requestToken(
+          client,
+          { grant_type: "refresh_token", refresh_token: refresh },
+          form,
+          context,
+        );
+        return { ...token, refresh: token.refresh ?? refresh };
+      } catch (error) {
+        if (!(error instanceof StatusError && error.reason === "invalid_grant")) throw error;
+        await expired.set(version, true, EXPIRED_MS).catch(() => undefined);
+        throw new HooklineError("http_status", `${error.message} ${connectAgain}`);
+      }
+    },
+    async save(token) {
+      const next = vault.seal(JSON.stringify(token));
+      await store.replaceGrant(teamId, form.name, sealed, next);
+      sealed = next;
+      await expired.delete(version);
+    },
+  });
+  return [source, async () => ((await expired.get(version)) ? "expired" : "connected")];
 }
 
-export function openConnection(stored: Stored): LiveConnection {
+export function openConnection(stored: Stored, stores: Stores): LiveConnection {
   const { form, version, updatedAt } = stored;
   const { auth, hosts, proxy, tls } = form;
   const common = { form, version, updatedAt, hosts };
   if (auth.type !== "oauth2" && auth.type !== "oauth2Code")
     return { ...common, shape: auth, fetches: false, proof: () => auth };
-  const [source, status] =
-    auth.type === "oauth2" ? [clientCredentials(auth, { proxy, tls })] : refreshing(stored, auth);
+  const [source, status]: Source =
+    auth.type === "oauth2"
+      ? [clientCredentials(stores.shared, version, auth, { proxy, tls })]
+      : signedIn(stored, auth, stores);
   return {
     ...common,
     status,
-    shape: source.shape,
+    shape: { type: "bearer" },
     fetches: true,
     proof: (context) => source.proof(context),
-    rejected: (proof) => source.rejected(proof),
+    rejected: (proof) => source.rejected?.(proof),
   };
 }

@@ -5,6 +5,7 @@ import { credentialTexts, SHORTEST_CREDENTIAL } from "../../nodes/http/caller";
 import type { Token } from "../../nodes/http/oauth";
 import type { McpTarget } from "../../nodes/mcp/target";
 import { type CredentialKind, type CredentialStore, nounOf, type StoredCredential } from "../../store/credentials";
+import type { Shared } from "../../store/shared";
 import type { Vault } from "../../store/vault";
 import { HooklineError } from "../../value/error";
 import { readHostPattern } from "../../value/hosts";
@@ -38,6 +39,7 @@ export class Keyring {
   constructor(
     private readonly store: CredentialStore,
     private readonly vault: Vault,
+    private readonly shared: Shared,
   ) {}
 
   async load(mainTeamId: string, fromEnvironment: Secret[]): Promise<void> {
@@ -182,27 +184,16 @@ export class Keyring {
   }
 
   open({ teamId, kind, name, version, updatedAt, sealed, grant }: StoredCredential): void {
-    const { store, vault } = this;
+    const { store, vault, shared } = this;
     const ring = this.ringOf(teamId);
     const form = JSON.parse(vault.open(sealed));
-    const saveGrant = (token: Token): Promise<void> =>
-      store.setGrant(teamId, name, version, vault.seal(JSON.stringify(token)));
     this.retire(teamId, kind, name);
     if (kind === "secret") ring.stored.set(name, { ...form, updatedAt });
     else if (kind === "engine") ring.engines.set(name, form);
     else if (kind === "mcp") ring.mcpServers.set(name, { ...form, updatedAt });
     else if (kind === "database") ring.databases.set(name, { ...form, updatedAt });
     else
-      ring.connections.set(
-        name,
-        openConnection({
-          form,
-          version,
-          updatedAt,
-          saveGrant,
-          grant: grant ? JSON.parse(vault.open(grant)) : undefined,
-        }),
-      );
+      ring.connections.set(name, openConnection({ teamId, form, version, updatedAt, grant }, { store, vault, shared }));
     ring.secrets = undefined;
   }
 }

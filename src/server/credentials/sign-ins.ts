@@ -1,11 +1,10 @@
 import { createHash, randomBytes } from "node:crypto";
-import { LRUCache } from "lru-cache";
 import { deadlineIn } from "../../net/exchange";
 import { requestToken } from "../../nodes/http/oauth";
+import type { Memos } from "../../store/shared";
 import { HooklineError } from "../../value/error";
 import { type Caller, requireRole } from "../accounts/caller";
 import type { App } from "../app";
-import type { LiveConnection } from "./connection";
 
 export const CALLBACK_PATH = "/api/oauth/callback";
 const VALID_MS = 15 * 60_000;
@@ -14,19 +13,23 @@ interface Pending {
   teamId: string;
   /** Who began it. Only they can finish it. */
   userId?: string;
-  connection: LiveConnection;
+  /** Of the connection. */
+  name: string;
+  version: string;
   verifier: string;
   redirectUri: string;
 }
 
 /** The OAuth2 authorisation-code flow with PKCE, from the Connect button to the stored tokens. */
 export class SignIns {
-  private readonly pending = new LRUCache<string, Pending>({ max: 1000, ttl: VALID_MS });
+  private readonly pending: Memos<Pending>;
 
-  constructor(private readonly app: App) {}
+  constructor(private readonly app: App) {
+    this.pending = app.shared.memos("sign-ins");
+  }
 
   /** Gives the provider's page to send the person to. `origin` is where they have the editor open. */
-  begin(caller: Caller, name: string, origin: string): string {
+  async begin(caller: Caller, name: string, origin: string): Promise<string> {
     const teamId = caller.team.id;
     const connection = this.app.keyring.ringOf(teamId).connections.get(name);
     const client = connection?.form.auth;
@@ -34,7 +37,8 @@ export class SignIns {
       throw new HooklineError("not_found", `There is no connection "${name}" to sign in to.`);
     const [state, verifier] = [randomBytes(24).toString("base64url"), randomBytes(32).toString("base64url")];
     const redirectUri = (this.app.settings.publicUrl ?? origin) + CALLBACK_PATH;
-    this.pending.set(state, { teamId, userId: caller.user?.id, connection, verifier, redirectUri });
+    const { version } = connection;
+    await this.pending.set(state, { teamId, userId: caller.user?.id, name, version, verifier, redirectUri }, VALID_MS);
 
     const url = new URL(client.authorizeUrl);
     const params = {
@@ -54,17 +58,19 @@ export class SignIns {
   /** Takes who the person now is in each of their teams and the query that the provider sent the person back with, and gives the connection's name. */
   async finish(callers: Caller[], query: URLSearchParams): Promise<string> {
     const state = query.get("state") ?? "";
-    const pending = this.pending.get(state);
+    const pending = await this.pending.get(state);
     const caller = callers.find(({ team, user }) => team.id === pending?.teamId && user?.id === pending.userId);
-    if (!pending || !caller) {
+    if (!pending || !caller || !(await this.pending.delete(state))) {
       throw new HooklineError(
         "forbidden",
         "This sign-in has expired, or was begun by someone else. Press Connect again.",
       );
     }
-    this.pending.delete(state);
     requireRole(caller, "editor");
-    const { teamId, connection, verifier, redirectUri } = pending;
+    const { teamId, name, version, verifier, redirectUri } = pending;
+    const connection = this.app.keyring.ringOf(teamId).connections.get(name);
+    if (connection?.version !== version)
+      throw new HooklineError("conflict", "The connection was changed meanwhile. Press Connect again.");
     const { form } = connection;
     const code = query.get("code");
     if (!code || form.auth.type !== "oauth2Code") {

@@ -6,6 +6,7 @@ import { readBody } from "../../nodes/webhook/receive";
 import { MAX_SAMPLE_BYTES } from "../../nodes/webhook/sample";
 import { type Taken, toSample } from "../../nodes/webhook/to-sample";
 import type { Spool } from "../../store/files";
+import type { Memos } from "../../store/shared";
 import { HooklineError } from "../../value/error";
 import { FileValue } from "../../value/file";
 import { parseForm } from "../../value/form";
@@ -41,59 +42,62 @@ function gone(): HooklineError {
   return new HooklineError("gone", "Nothing listens at this address. It takes one call, and only for a few minutes.");
 }
 
-/** The addresses at which drafts wait for one real call, to take it as their sample. They are in memory alone. */
-export class Listeners {
-  private readonly byToken = new Map<string, Listener>();
+function isWaiting(listener: Listener | undefined): listener is Listener {
+  return !!listener && !listener.heard && Date.now() < listener.until;
+}
 
-  constructor(private readonly app: App) {}
+/** The addresses at which drafts wait for one real call, to take it as their sample. */
+export class Listeners {
+  private readonly byToken: Memos<Listener>;
+
+  constructor(private readonly app: App) {
+    this.byToken = app.shared.memos("listeners");
+  }
 
   async open(teamId: string, flowId: string, seconds: number): Promise<{ token: string; url: string }> {
     const flow = await getFlow(this.app, teamId, flowId);
     if (flow.kind === "tool") throw new HooklineError("conflict", "A tool has no webhook, so it cannot listen.");
     webhookOf(flow);
     const token = randomBytes(16).toString("hex");
-    this.byToken.set(token, { teamId, flowId, until: Date.now() + seconds * 1000 });
-    setTimeout(() => this.byToken.delete(token), seconds * 1000 + KEPT_MS).unref();
+    await this.byToken.set(token, { teamId, flowId, until: Date.now() + seconds * 1000 }, seconds * 1000 + KEPT_MS);
     return { token, url: this.app.baseUrl + LISTEN_PATH + token };
   }
 
-  close(teamId: string, token: string): void {
-    if (this.byToken.get(token)?.teamId === teamId) this.byToken.delete(token);
+  async close(teamId: string, token: string): Promise<void> {
+    if ((await this.byToken.get(token))?.teamId === teamId) await this.byToken.delete(token);
   }
 
-  hearing(teamId: string, token: string): Hearing {
-    const listener = this.byToken.get(token);
+  async hearing(teamId: string, token: string): Promise<Hearing> {
+    const listener = await this.byToken.get(token);
     if (listener?.teamId !== teamId) return { status: "ended" };
     if (listener.heard) return { status: "heard", ...listener.heard };
-    return this.waiting(token) ? { status: "listening", refusal: listener.refusal } : { status: "ended" };
+    return isWaiting(listener) ? { status: "listening", refusal: listener.refusal } : { status: "ended" };
   }
 
   async answer(incoming: IncomingMessage): Promise<Answer> {
     const [, token = "", query = ""] =
       /^(\w+)\/?(?:\?(.*))?$/s.exec(incoming.url?.slice(LISTEN_PATH.length) ?? "") ?? [];
-    const listener = this.waiting(token);
-    if (!listener) throw gone();
+    const listener = await this.byToken.get(token);
+    if (!isWaiting(listener)) throw gone();
     const { method, headers } = incoming;
     // Any page may call, since the address itself is the proof.
     if (method === "OPTIONS" && headers["access-control-request-method"]) return preflight({ cors: ["*"] }, headers);
     let answer = jsonAnswer(200, { received: true });
     // Some senders first check with HEAD that the address is there.
     if (method === "HEAD") return answer;
+    const note = (news: Partial<Listener>): Promise<boolean> =>
+      this.byToken.update(token, listener.until - Date.now() + KEPT_MS, (now) =>
+        isWaiting(now) ? { ...now, ...news } : undefined,
+      );
     try {
       const heard = await this.read(incoming, listener, token, query);
       // Another call may have been quicker.
-      if (!this.waiting(token)) throw gone();
-      listener.heard = heard;
+      if (!(await note({ heard }))) throw gone();
     } catch (error) {
-      if (error instanceof HooklineError) listener.refusal = error.message;
+      if (error instanceof HooklineError) await note({ refusal: error.message });
       answer = answerFor(error, this.app.log);
     }
     return { ...answer, headers: [...answer.headers, "Access-Control-Allow-Origin", "*"] };
-  }
-
-  private waiting(token: string): Listener | undefined {
-    const listener = this.byToken.get(token);
-    return listener && !listener.heard && Date.now() < listener.until ? listener : undefined;
   }
 
   private async read(

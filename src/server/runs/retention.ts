@@ -57,5 +57,6 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
   await repeat(() => store.retention.pruneRest(keyAt(now - DEDUPE_MS), ended, BATCH));
   await repeat(() => store.retention.tidy());
   await removeFiles(app, await store.retention.releaseFiles(BATCH * 25));
+  await app.shared.sweep();
   await store.retention.checkpoint();
 }

@@ -4,6 +4,7 @@ export * from "./schema-changes";
 export * from "./schema-files";
 export * from "./schema-mcp";
 export * from "./schema-runs";
+export * from "./schema-shared";
 export * from "./schema-space";
 export * from "./schema-teams";
 export * from "./schema-tools";

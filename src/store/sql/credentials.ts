@@ -16,11 +16,19 @@ export function credentialQueries({ db, tables: { credentials } }: Session): Cre
       return (await write.returning({ name: credentials.name })).length > 0;
     },
 
-    async setGrant(teamId, name, version, grant) {
+    async grant(teamId, name, version) {
+      const [row] = await db
+        .select({ grant: credentials.grant })
+        .from(credentials)
+        .where(and(named(teamId, "connection", name), eq(credentials.version, version)));
+      return row?.grant ?? undefined;
+    },
+
+    async replaceGrant(teamId, name, old, grant) {
       await db
         .update(credentials)
         .set({ grant })
-        .where(and(named(teamId, "connection", name), eq(credentials.version, version)));
+        .where(and(named(teamId, "connection", name), eq(credentials.grant, old)));
     },
 
     async delete(teamId, kind, name) {
