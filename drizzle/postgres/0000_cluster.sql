@@ -248,6 +248,22 @@ CREATE TABLE "hookline"."states" (
 	CONSTRAINT "states_flow_id_mode_key_pk" PRIMARY KEY("flow_id","mode","key")
 );
 --> statement-breakpoint
+CREATE TABLE "hookline"."memos" (
+	"topic" text collate "C" NOT NULL,
+	"key" text collate "C" NOT NULL,
+	"sealed" text collate "C" NOT NULL,
+	"expires_at" double precision NOT NULL,
+	CONSTRAINT "memos_topic_key_pk" PRIMARY KEY("topic","key")
+);
+--> statement-breakpoint
+CREATE TABLE "hookline"."turns" (
+	"key" text collate "C" NOT NULL,
+	"number" bigint NOT NULL,
+	"at" double precision NOT NULL,
+	"ms" double precision NOT NULL,
+	CONSTRAINT "turns_key_number_pk" PRIMARY KEY("key","number")
+);
+--> statement-breakpoint
 CREATE TABLE "hookline"."run_spans" (
 	"start" bigint NOT NULL,
 	"stop" bigint PRIMARY KEY NOT NULL,
