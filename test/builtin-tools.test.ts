@@ -2,9 +2,9 @@ import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
 import { describe, expect, test, vi } from "vitest";
 import { makeFlow, reply } from "./support/flows";
+import { placesHolding } from "./support/kept";
 import { productForFile, publish } from "./support/suite";
 import { addKey, addTeam } from "./support/teams";
-import { filesHolding } from "./support/trying";
 
 const { product, upstream } = productForFile();
 const BOUND = "canary-bound-secret";
@@ -224,7 +224,7 @@ describe("web_search", async () => {
     expect(log + JSON.stringify(await api.engines.list.query()) + server.output.out + server.output.err).not.toContain(
       "canary",
     );
-    expect(filesHolding(server, KEYS.brave)).toEqual([]);
+    expect(await placesHolding(server, KEYS.brave)).toEqual([]);
   });
 });
 

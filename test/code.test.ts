@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { get, makeFlow, pairs, post, reply, script, values } from "./support/flows";
+import { placesHolding } from "./support/kept";
 import { productForFile, statuses } from "./support/suite";
-import { filesHolding, trying } from "./support/trying";
+import { trying } from "./support/trying";
 
 const { product, upstream } = productForFile();
 const server = await product.serve([], { env: { TZ: "Asia/Tokyo" } });
@@ -83,7 +84,7 @@ describe("secrets", () => {
       [expect.stringMatching(/^key /)],
       expect.stringContaining("line 1"),
     ]);
-    expect(filesHolding(server, "canary-line")).toEqual([]);
+    expect(await placesHolding(server, "canary-line")).toEqual([]);
   });
 
   test("leave no part where a log or an error is cut, and are masked whatever ends their lines", async () => {
@@ -99,7 +100,7 @@ describe("secrets", () => {
       const { step } = await run(printing(body));
       expect(JSON.stringify([step.logs, step.error])).not.toContain("canary");
     }
-    expect(filesHolding(server, "canary-torn")).toEqual([]);
+    expect(await placesHolding(server, "canary-torn")).toEqual([]);
   });
 
   test("that are bound never reach code: not after the check, nor by a detour", async () => {

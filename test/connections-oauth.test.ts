@@ -1,9 +1,10 @@
 import { afterAll, expect, test } from "vitest";
 import { get } from "./support/flows";
+import { placesHolding } from "./support/kept";
 import { CLIENT, startOAuthServer } from "./support/oauth-server";
 import { signInOwner, throughProvider } from "./support/owner";
 import { productForFile } from "./support/suite";
-import { filesHolding, inTurn, trying } from "./support/trying";
+import { inTurn, trying } from "./support/trying";
 
 const { product, upstream } = productForFile();
 let server = await product.serve();
@@ -41,7 +42,7 @@ test("a connection works once a person has signed in, and no token can be read",
   expect([run.status, await statusOf("crm")]).toEqual(["succeeded", "connected"]);
   const shown = JSON.stringify([page, run, await server.api.credentials.list.query(), server.output]);
   for (const secret of [provider.tokens.at(-1), CLIENT.clientSecret])
-    expect([shown.includes(secret), filesHolding(server, secret)]).toEqual([false, []]);
+    expect([shown.includes(secret), await placesHolding(server, secret)]).toEqual([false, []]);
 });
 
 test("a sign-in needs its own state and the person who began it, and works once", async () => {

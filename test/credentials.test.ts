@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { get, makeFlow, pairs, reply, values } from "./support/flows";
+import { placesHolding } from "./support/kept";
 import { signInOwner } from "./support/owner";
 import { productForFile } from "./support/suite";
-import { filesHolding, inTurn, ONE_DELIVERY, sentHeader, trying } from "./support/trying";
+import { inTurn, ONE_DELIVERY, sentHeader, trying } from "./support/trying";
 
 const { product, upstream } = productForFile();
 const server = await product.serve([], { env: { HOOKLINE_SECRET_FIXED: "canary-fixed" } });
@@ -29,7 +30,7 @@ test("values are used, but are in no procedure's answer and in no file, and outl
     runs.get.query({ id }),
     runs.flow.query({ id }),
   ]);
-  expect([JSON.stringify([answers, server.output]).match(/canary.*/), filesHolding(server, "canary")]).toEqual([
+  expect([JSON.stringify([answers, server.output]).match(/canary.*/), await placesHolding(server, "canary")]).toEqual([
     null,
     [],
   ]);

@@ -2,11 +2,12 @@ import { afterAll, describe, expect, test } from "vitest";
 import { makeCertificates } from "./support/certificates";
 import { missingDatabase } from "./support/databases";
 import { values } from "./support/flows";
+import { placesHolding } from "./support/kept";
 import { API_KEY } from "./support/product";
 import { missing } from "./support/programs";
 import { startShop } from "./support/shop";
 import { productForFile } from "./support/suite";
-import { filesHolding, trying } from "./support/trying";
+import { trying } from "./support/trying";
 
 const PASSWORD = `canary p@ss:/?#%41 "'\\é<<x>>`;
 
@@ -101,9 +102,10 @@ describe.skipIf(absent)("on PostgreSQL", () => {
       { kind: "database", name: "shop", flowId: call.id, flow: call.flow, node: "node", live: true },
     ]);
     expect(answers[2].version).toMatch(/^PostgreSQL \d+/);
-    expect([JSON.stringify([first, answers, server.output]).match(/canary.*/), filesHolding(server, "canary")]).toEqual(
-      [null, []],
-    );
+    expect([
+      JSON.stringify([first, answers, server.output]).match(/canary.*/),
+      await placesHolding(server, "canary"),
+    ]).toEqual([null, []]);
     await server.restart();
     expect((await call({ said: "" })).output.rows).toEqual([{ name: "ann" }]);
   });

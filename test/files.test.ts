@@ -4,9 +4,10 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { get, makeFlow, pairs, values } from "./support/flows";
 import { gzipPadded } from "./support/gzip";
+import { storedFiles } from "./support/kept";
 import { API_KEY } from "./support/product";
 import { productForFile, runsOf } from "./support/suite";
-import { filesUnder, inTurn, ONE_DELIVERY, outcomeOf, redirect, trying, typed } from "./support/trying";
+import { inTurn, ONE_DELIVERY, outcomeOf, redirect, trying, typed } from "./support/trying";
 
 const { product, upstream } = productForFile();
 const server = await product.serve([], { env: { HOOKLINE_MAX_BODY_MB: "1" } });
@@ -14,7 +15,7 @@ const { prepare, run } = trying(server);
 
 const BYTES = Buffer.concat([Buffer.of(0x89, 0), randomBytes(300_000)]);
 const PNG = { headers: { "content-type": "image/png" } };
-const stored = () => filesUnder(`${server.data}/files`).sort();
+const stored = () => storedFiles(server);
 const file = (content) => ({ type: "file", content });
 const upload = (url, content, more) => get(url, { method: "PUT", body: file(content), ...more });
 const giveBack = (content) => ({ type: "respond", config: { body: file(content) } });
@@ -63,19 +64,19 @@ describe.each([
     ["short of a param", 400, { params: [{ name: "id", type: "string", required: true }] }, body, {}],
     ["short of its dedupe key", 400, { dedupe: "<<start.headers.x-id>>" }, body, {}],
   ])("leaves nothing when it is %s", async (_how, status, hook, sent, more) => {
-    const [{ flow }, before] = [await prepare({}, { hook }), stored()];
+    const [{ flow }, before] = [await prepare({}, { hook }), await stored()];
     expect((await server.call(flow, sent, { headers: { ...headers, ...more } })).status).toBe(status);
     await expect.poll(stored).toEqual(before);
     expect(await runsOf(server, flow)).toEqual([]);
   });
 
   test("leaves nothing when it is cut off", async () => {
-    const [{ flow }, before] = [await prepare({}), stored()];
+    const [{ flow }, before] = [await prepare({}), await stored()];
     const socket = connect(Number(new URL(server.url).port), "127.0.0.1");
     const head = `Host: localhost\r\nContent-Type: ${headers["content-type"]}\r\nContent-Length: ${body.length}`;
     socket.write(`POST /hooks/main/${flow} HTTP/1.1\r\n${head}\r\n\r\n`);
     socket.write(body.subarray(0, 100_000));
-    await expect.poll(() => stored().length).toBe(before.length + 1);
+    await expect.poll(stored).toHaveLength(before.length + 1);
     socket.destroy();
     await expect.poll(stored).toEqual(before);
     expect(await runsOf(server, flow)).toEqual([]);
@@ -95,7 +96,7 @@ test.each([
   ["has other boundaries", FORM, { headers: { "content-type": "multipart/form-data; boundary=other" } }],
   ["names no boundary", FORM, { headers: { "content-type": "multipart/form-data" } }],
 ])("a multipart form that %s is 400", async (_, body, init) => {
-  const [{ flow }, before] = [await prepare({}), stored()];
+  const [{ flow }, before] = [await prepare({}), await stored()];
   expect((await server.call(flow, body, { ...init, signal: AbortSignal.timeout(5000) })).status).toBe(400);
   await expect.poll(stored).toEqual(before);
 });
@@ -150,7 +151,7 @@ test("JSON that looks like a file is no file, from a caller or from an API, nor 
 });
 
 test("a retry sends the first delivery's file, and deleting the flow removes it", async () => {
-  const [api, before] = [await upstream(inTurn({ status: 500 }, {})), stored()];
+  const [api, before] = [await upstream(inTurn({ status: 500 }, {})), await stored()];
   const call = await prepare({ node: upload(api.url, "<<start.body>>") }, ONE_DELIVERY);
   await call(BYTES, PNG);
   expect((await call(Buffer.of(0), PNG)).status).toBe("succeeded");

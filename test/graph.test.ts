@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { memoize } from "lodash-es";
 import { describe, expect, test, vi } from "vitest";
 import { get, makeFlow, pairs, post, reply, values } from "./support/flows";
+import { keptBy } from "./support/kept";
 import { productForFile, runsOf, statuses } from "./support/suite";
 import { gate } from "./support/upstream";
 
@@ -398,8 +397,7 @@ describe("after kill -9", () => {
     ids.push(await retry(id));
     const shown = JSON.stringify(await Promise.all(ids.map(ended)));
     const { out, err } = await server.stop();
-    const files = readdirSync(server.data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    const disk = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
+    const disk = (await keptBy(server)).map(([, text]) => text);
 
     expect(api.seen.filter(({ url }) => url === "/kept").map(({ headers }) => headers["x-key"])).toEqual([
       SECRET,

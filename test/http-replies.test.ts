@@ -2,8 +2,9 @@ import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:
 import { describe, expect, test } from "vitest";
 import { get, reply } from "./support/flows";
 import { gzipPadded } from "./support/gzip";
+import { halfWritten } from "./support/kept";
 import { productForFile } from "./support/suite";
-import { filesUnder, trying, typed } from "./support/trying";
+import { trying, typed } from "./support/trying";
 
 const { product, upstream } = productForFile();
 const server = await product.serve([], { env: { HOOKLINE_MAX_REPLY_MB: "1" } });
@@ -140,7 +141,7 @@ describe.each([
   ["a file", { "content-type": "image/png" }, hex("8900")],
   ["gzip", { "content-type": "image/png", "content-encoding": "gzip" }, gzipSync(hex("8900"), { level: 0 })],
 ])("%s that never ends", (_, headers, start) => {
-  const noneHalfWritten = () => expect.poll(() => filesUnder(`${server.data}/files/incoming`)).toEqual([]);
+  const noneHalfWritten = () => expect.poll(() => halfWritten(server)).toEqual([]);
 
   test.each([[{}], [{ "content-length": 999 }]])("is a network error when it is cut, with %j", async (length) => {
     const cut = (_seen, response) =>

@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { partsOf } from "../src/flow/tool";
 import { inputSchemaOf } from "../src/flow/tool-card";
+import { placesHolding } from "./support/kept";
 import { startMcpServer } from "./support/mcp-server";
 import { ISSUE, plainTool } from "./support/mcp-tools.js";
 import { signInOwner } from "./support/owner";
@@ -38,8 +37,7 @@ test("a stored server's credentials cannot be read, nor kept for another address
   const { mcpServers } = await api.credentials.list.query();
   expect(mcpServers).toMatchObject([{ name: "hidden", given: ["X-API-Key", "Authorization"] }]);
   expect(JSON.stringify(mcpServers)).not.toContain("canary");
-  for (const { name } of readdirSync(server.data, { withFileTypes: true }).filter((each) => each.isFile()))
-    expect(readFileSync(join(server.data, name), "latin1")).not.toContain("canary");
+  expect(await placesHolding(server, "canary")).toEqual([]);
 
   const other = await startMcpServer(upstream);
   const moved = { name: "hidden", server: { url: `${other.url}/mcp` } };

@@ -3,9 +3,9 @@ import { describe, expect, test } from "vitest";
 import { formatFlow } from "../src/flow/file";
 import { renameNode } from "../src/flow/rename";
 import { get, makeFlow, pairs, post, reply, script, values } from "./support/flows";
+import { storedFiles } from "./support/kept";
 import { missing } from "./support/programs";
 import { productForFile, publish, runsOf } from "./support/suite";
-import { filesUnder } from "./support/trying";
 
 const { product, upstream } = productForFile();
 const KEY = "canary-key-51f0c2";
@@ -400,8 +400,7 @@ test("files compare by their bytes, are made in memory, and stay out of tests", 
     }),
   };
   const flow = await live(steps);
-  const stored = () => filesUnder(server.data).filter((path) => path.includes("/files/"));
-  const before = stored();
+  const before = await storedFiles(server);
   const rows = { type: "convert", config: { ...steps.rows.config, to: "base64" } };
   expect(await flow.replay()).toMatchObject([SAME]);
   expect((await flow.replay({ rows }))[0].differences[0].path).toBe("requests.send.body.$file");
@@ -411,7 +410,7 @@ test("files compare by their bytes, are made in memory, and stay out of tests", 
     status: "incomplete",
     gaps: [{ node: "rows" }],
   });
-  expect(stored()).toEqual(before);
+  expect(await storedFiles(server)).toEqual(before);
 });
 
 test.skipIf(missing("bubblewrap", "Python"))("edited Python runs, and no package is installed for it", async () => {

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { get, makeFlow, reply, values } from "./support/flows";
+import { storedFiles } from "./support/kept";
 import { finished, statusesOf } from "./support/runs";
 import { productForFile, publish, runsOf } from "./support/suite";
 
@@ -11,7 +12,6 @@ const broken = await upstream(() => ({ status: 500 }));
 // A server prunes as it starts.
 const AT_ONCE = { env: { HOOKLINE_KEEP_DAYS: "1e-9" } };
 const PNG = { headers: { "content-type": "image/png" } };
-const filesOf = ({ data }) => readdirSync(`${data}/files`).filter((name) => name !== "incoming");
 const plain = makeFlow("plain", { reply: reply("1") });
 const fails = makeFlow("fails", { api: get(broken.url), reply: reply("1") });
 const waits = makeFlow("waits", { hold: { type: "wait", config: { callback: true } } });
@@ -19,12 +19,12 @@ const waits = makeFlow("waits", { hold: { type: "wait", config: { callback: true
 test("old runs go with their files, failed ones later, and unfinished ones never", async () => {
   let server = await product.serve([plain, fails, waits]);
   for (const name of ["plain", "fails", "waits"]) await server.call(name, Buffer.from(name), PNG);
-  expect(filesOf(server)).toHaveLength(3);
+  expect(await storedFiles(server)).toHaveLength(3);
   server = await server.restart([], AT_ONCE);
-  await expect.poll(() => filesOf(server)).toHaveLength(2);
+  await expect.poll(() => storedFiles(server)).toHaveLength(2);
   expect(await statusesOf(server)).toEqual(["failed", "waiting"]);
   server = await server.restart([], { env: { ...AT_ONCE.env, HOOKLINE_KEEP_FAILED_DAYS: "1e-9" } });
-  await expect.poll(() => filesOf(server)).toHaveLength(1);
+  await expect.poll(() => storedFiles(server)).toHaveLength(1);
   expect(await statusesOf(server)).toEqual(["waiting"]);
 });
 
@@ -59,10 +59,10 @@ test("a file in a flow's state outlives its run, and goes once the state lets it
   await prune();
   expect((await server.call("swap", Buffer.from("second"), PNG)).text).toBe("first");
   await prune();
-  await expect.poll(() => filesOf(server)).toHaveLength(1);
+  await expect.poll(() => storedFiles(server)).toHaveLength(1);
   await server.api.insights.setState.mutate({ id, mode: "live", key: "file" });
   await prune();
-  await expect.poll(() => filesOf(server)).toEqual([]);
+  await expect.poll(() => storedFiles(server)).toEqual([]);
 });
 
 test("a cached download is fetched again once its file has gone", async () => {
@@ -70,6 +70,6 @@ test("a cached download is fetched again once its file has gone", async () => {
   const out = { type: "respond", config: { body: { type: "file", content: "<<api.body>>" } } };
   const server = await product.serve([makeFlow("cached", { api: get(api.url, { cache: 600 }), out })], AT_ONCE);
   await server.call("cached");
-  await expect.poll(() => filesOf(server)).toHaveLength(0);
+  await expect.poll(() => storedFiles(server)).toHaveLength(0);
   expect([(await server.call("cached")).text, api.seen.length]).toEqual(["picture", 2]);
 });

@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { get, makeFlow, pairs, post, reply } from "./support/flows";
+import { keptBy } from "./support/kept";
 import { productForFile } from "./support/suite";
 
 const { product, upstream } = productForFile();
@@ -9,7 +8,8 @@ const KEY = "canary key/+&=é-41c7";
 const env = { HOOKLINE_SECRET_KEY: KEY };
 
 /** All that the server shows or keeps, by place. */
-async function everything({ api, output, data }) {
+async function everything(server) {
+  const { api, output } = server;
   const [flows, { runs }] = [await api.flows.list.query(), await api.runs.list.query()];
   const each = runs.flatMap(({ id }) => [api.runs.get.query({ id }), api.runs.flow.query({ id })]);
   const answers = await Promise.all([
@@ -17,11 +17,10 @@ async function everything({ api, output, data }) {
     ...flows.map(({ id }) => api.flows.get.query({ id })),
     api.account.me.query(),
   ]);
-  const files = readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return [
     ["API", JSON.stringify([flows, runs, answers])],
     ["logs", output.out + output.err],
-    ...files.map(({ parentPath, name }) => [name, readFileSync(join(parentPath, name), "utf8")]),
+    ...(await keptBy(server)),
   ];
 }
 

@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { sampleOf } from "../src/nodes/webhook/sample";
 import { transformer } from "../src/value/transformer";
 import { get, makeFlow, pairs, post, reply, values } from "./support/flows";
+import { placesHolding } from "./support/kept";
 import { signIn, signInOwner } from "./support/owner";
 import { finished } from "./support/runs";
 import { productForFile, publish } from "./support/suite";
@@ -23,11 +22,6 @@ const refusal = (call) =>
   );
 const inTeam = ({ cookie }, team) => server.client({ cookie, "x-hookline-team": team });
 const idOf = async ({ api }) => (await api.account.me.query()).user.id;
-const stored = () =>
-  readdirSync(server.data)
-    .filter((name) => name.startsWith("hookline.db"))
-    .map((name) => readFileSync(join(server.data, name), "latin1"))
-    .join();
 
 const hold = { type: "wait", config: { callback: true } };
 const waiting = async ({ api }, id) => {
@@ -111,7 +105,7 @@ test("an invitation works once, until it expires or is revoked, and is stored as
   const [open, revoked, expired] = [await invite({ name: "For Ann" }), await invite(), await invite({ days: 1e-9 })];
   await sales.api.invitations.revoke.mutate({ id: revoked.id });
   expect(await sales.api.invitations.list.query()).toMatchObject([{ name: "For Ann", author: "sales admin" }]);
-  expect(stored()).not.toContain(tokenOf(open));
+  expect(await placesHolding(server, tokenOf(open))).toEqual([]);
   for (const dead of [revoked, expired]) expect(await signUp(dead, "a@example.com")).toMatch(/^NOT_FOUND/);
 
   // Neither of these uses it up.
@@ -169,7 +163,7 @@ test("a key is named as an author, shows its use, and ends with its streams when
   const id = await publish(key, makeFlow("deployed", {}));
   expect((await key.api.versions.list.query({ id })).entries).toMatchObject([{ author: "Deploy bot" }]);
   expect((await listed()).usedAt).toBeGreaterThan(0);
-  expect(stored()).not.toContain(key.key);
+  expect(await placesHolding(server, key.key)).toEqual([]);
 
   const { ended } = await watch(key);
   await server.api.keys.revoke.mutate({ id: key.id });

@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
-/** Passes connections on to a port of loopback, and counts them. */
-export async function startRelay(to) {
+/** Passes connections on to a port of loopback, and counts them. `watch` gets each pair of sockets first. */
+export async function startRelay(to, watch?) {
   const open = new Set();
   const relay = {
     open,
     most: 0,
+    hung: false,
     /** As a firewall does: the client learns that its connection is gone only when it next sends. */
     forget() {
       for (const { client, server } of open) {
@@ -16,6 +17,15 @@ export async function startRelay(to) {
           .once("data", () => client.resetAndDestroy())
           .resume();
       }
+    },
+    /** Passes no more bytes, on old connections or new, until `thaw`. */
+    hang() {
+      relay.hung = true;
+      for (const { client, server } of open) for (const socket of [client, server]) socket.cork();
+    },
+    thaw() {
+      relay.hung = false;
+      for (const { client, server } of open) for (const socket of [client, server]) socket.uncork();
     },
     close() {
       for (const { client } of open) client.destroy();
@@ -28,6 +38,8 @@ export async function startRelay(to) {
     relay.most = Math.max(relay.most, open.add(pair).size);
     client.on("error", () => undefined).on("close", () => open.delete(pair) && server.destroy());
     server.on("error", () => undefined).on("close", () => client.destroySoon());
+    if (relay.hung) for (const socket of [client, server]) socket.cork();
+    watch?.(pair);
     client.pipe(server).pipe(client);
   }).listen(0, "127.0.0.1");
   await once(listener, "listening");

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { get, makeFlow } from "./flows";
 import { publish } from "./suite";
 
@@ -40,11 +38,3 @@ export function inTurn(...replies) {
 export const redirect = (location, status = 302) => ({ status, headers: { location } });
 export const typed = (type, body, headers = {}) => ({ body, headers: { "content-type": type, ...headers } });
 export const sentHeader = ({ seen }, name) => seen.map(({ headers }) => headers[name]);
-
-export function filesUnder(folder) {
-  const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-  return paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-}
-
-/** The files in a server's data folder that hold `text` as it is. */
-export const filesHolding = ({ data }, text) => filesUnder(data).filter((path) => readFileSync(path).includes(text));
