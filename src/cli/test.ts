@@ -9,7 +9,7 @@ import type { Difference } from "../server/replay/compare";
 import { runTest, type TestResult } from "../server/replay/run-test";
 import { Subject } from "../server/replay/subject";
 import { readSettings } from "../server/settings";
-import { Files } from "../store/files";
+import { DiskFiles } from "../store/disk-files";
 import { checkFile } from "./files";
 import { EXIT, type ExitCode, print, printable, tell } from "./output";
 
@@ -51,7 +51,7 @@ export async function test(paths: string[]): Promise<ExitCode> {
   const osSandbox = new OsSandbox(
     join(place, "sandbox"),
     {} as Net,
-    new Files(join(place, "files")),
+    new DiskFiles(join(place, "files")),
     limits,
     sandboxes,
   );

@@ -228,7 +228,14 @@ export class Journal {
   private commit(commit: Commit): Promise<void> {
     const { home } = this;
     const files = commit.effects?.files;
-    return files ? home.files.keep(files.map(({ id }) => id)).then(() => home.commit(commit)) : home.commit(commit);
+    return files
+      ? home.files
+          .keep(
+            files.map(({ id }) => id),
+            commit.key,
+          )
+          .then(() => home.commit(commit))
+      : home.commit(commit);
   }
 
   private insist(commit: Commit): Promise<void> {

@@ -5,7 +5,8 @@ import { getSystemErrorMap } from "node:util";
 import Sqlite from "better-sqlite3";
 import { codeOf, HooklineError, messageOf } from "../value/error";
 import { DATABASE_FILE, KEY_FILE } from "./backup";
-import { Files } from "./files";
+import { DiskFiles } from "./disk-files";
+import type { Files } from "./files";
 import type { Postgres } from "./postgres/database";
 import { openSqliteStore } from "./sqlite/store";
 import type { Store } from "./store";
@@ -78,7 +79,7 @@ export async function openDataFolder(
     });
     const fix = `Set HOOKLINE_ENCRYPTION_KEY to that key, or restore ${KEY_FILE}.`;
     const vault = await openVault(store, key ?? ownKey(folder), folder, fix);
-    return { path: resolve(folder), store, vault, close, files: new Files(join(folder, "files")) };
+    return { path: resolve(folder), store, vault, close, files: new DiskFiles(join(folder, "files")) };
   } catch (error) {
     await close();
     throw explain(folder, error);

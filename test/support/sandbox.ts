@@ -6,7 +6,7 @@ import { afterAll } from "vitest";
 import { Guard } from "../../src/net/guard";
 import { Net } from "../../src/net/net";
 import { OsSandbox } from "../../src/sandbox/os/sandbox";
-import { Files } from "../../src/store/files";
+import { DiskFiles } from "../../src/store/disk-files";
 import { missing } from "./programs";
 
 export const noSandbox = missing("bubblewrap", "Python", "prlimit");
@@ -27,7 +27,7 @@ export function processesWith(word) {
 export function sandboxForFile() {
   const data = mkdtempSync(join(tmpdir(), "hookline-test-"));
   const folder = join(data, "sandbox");
-  const files = new Files(join(data, "files"));
+  const files = new DiskFiles(join(data, "files"));
   const net = new Net(new Guard(["127.0.0.1"]), { except: [] });
   const registries = { javascript: "http://127.0.0.2/", python: "http://127.0.0.2/" };
   const sandbox = new OsSandbox(

@@ -3,7 +3,7 @@ import type { StepResult } from "../../engine/step";
 import { HooklineError } from "../../value/error";
 import { credentialsIn } from "../message/credentials";
 import { nodeKey, type Runner, type RunnerArguments } from "../runner";
-import { digest } from "./cache";
+import { digest, filesIn } from "./cache";
 import { Caller, credentialTexts } from "./caller";
 import type { Authority, Connection } from "./connection";
 import type { HttpRequest, http } from "./definition";
@@ -65,7 +65,8 @@ export const run: Runner<typeof http> = async (args): Promise<StepResult> => {
 
   const key = cache && digest(nodeKey(args), first, auth, authority?.version, route, options);
   const cached = key ? services.cache.get(key) : undefined;
-  if (cached) return { ...cached, output: { ...cached.output, ms: 0 }, request, calls: [] };
+  if (cached && (!services.files.hold || (await services.files.hold(filesIn(cached), context.key))))
+    return { ...cached, output: { ...cached.output, ms: 0 }, request, calls: [] };
 
   await step.sending({ request, once: once && !waitsFirst });
   const began = performance.now();

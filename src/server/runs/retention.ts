@@ -58,5 +58,6 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
   await repeat(() => store.retention.tidy());
   await removeFiles(app, await store.retention.releaseFiles(BATCH * 25));
   await app.shared.sweep();
+  await app.services.files.sweep?.(now);
   await store.retention.checkpoint();
 }

@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { HooklineError, messageOf } from "../../value/error";
-import { Files } from "../files";
 import type { DataFolder } from "../folder";
 import { causeOf } from "../sql/errors";
 import { openVault } from "../vault";
+import { PostgresFiles } from "./files";
 import { openPostgresStore } from "./store";
 
 /** Opens what the servers of a cluster share. `folder` holds only what this one can make again. */
@@ -25,7 +25,7 @@ export async function openShared(
   try {
     const vault = await openVault(store, key, "PostgreSQL", "Set HOOKLINE_ENCRYPTION_KEY to that key.");
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const files = new Files(join(folder, "files"));
+    const files = new PostgresFiles(store.postgres);
     return { path: resolve(folder), store, vault, files, postgres: store.postgres, close: store.close };
   } catch (error) {
     await store.close();
