@@ -161,7 +161,7 @@ CREATE TABLE "hookline"."file_chunks" (
 CREATE TABLE "hookline"."files" (
 	"id" text collate "C" PRIMARY KEY NOT NULL,
 	"size" bigint,
-	"loose_at" bigint
+	"written_at" bigint NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "hookline"."mcp_tools" (
@@ -347,7 +347,6 @@ CREATE UNIQUE INDEX "versions_number" ON "hookline"."versions" USING btree ("flo
 CREATE INDEX "audit_team" ON "hookline"."audit_entries" USING btree ("team_id","key");--> statement-breakpoint
 CREATE INDEX "audit_subject" ON "hookline"."audit_entries" USING btree ("team_id","subject_id","key") WHERE "action" not in ('ran', 'used');--> statement-breakpoint
 CREATE INDEX "changes_number" ON "hookline"."changes" USING btree ("number");--> statement-breakpoint
-CREATE INDEX "files_loose" ON "hookline"."files" USING btree ("loose_at") WHERE "hookline"."files"."loose_at" is not null;--> statement-breakpoint
 CREATE INDEX "mcp_tools_flow" ON "hookline"."mcp_tools" USING btree ("flow_id");--> statement-breakpoint
 CREATE INDEX "chats_updated" ON "hookline"."chats" USING btree ("updated_at");--> statement-breakpoint
 CREATE INDEX "chats_files" ON "hookline"."chats" USING btree ("files") WHERE "hookline"."chats"."files" is not null;--> statement-breakpoint
