@@ -84,7 +84,7 @@ export class Caller {
         call.ms = Date.now() - call.at;
         if (reply.fault && status < 400) call.error = reply.fault.message;
         if (status < 400) return { hop, reply, error: reply.fault };
-        if (status === 401 && proof) this.authority?.rejected?.(proof);
+        if (status === 401 && proof) await this.authority?.rejected?.(proof);
         const credential =
           !this.authority && this.secrets.length + config.options.secrets.request.length === 0
             ? "none"

@@ -17,8 +17,8 @@ export interface Authority {
   /** Whether `proof` may send a request of its own. */
   fetches: boolean;
   proof(context: TokenContext): Proof | Promise<Proof>;
-  /** The API answered 401 to this proof, so it is not to be used again. */
-  rejected?(proof: Proof): void;
+  /** The API answered 401 to this proof, so it is not to be used again. It resolves once all servers can know. */
+  rejected?(proof: Proof): Promise<void>;
 }
 
 /** Auth that a team has stored. */

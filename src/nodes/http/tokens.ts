@@ -42,11 +42,11 @@ export class TokenSource implements Authority {
     });
   }
 
-  rejected(proof: Proof): void {
+  async rejected(proof: Proof): Promise<void> {
     const { token } = this;
     if (proof.type !== "bearer" || proof.token !== token?.access) return;
     this.lastRefused = nameOf(token);
-    this.refused.set(this.lastRefused, true, lifeOf(token)).catch(() => undefined);
+    await this.refused.set(this.lastRefused, true, lifeOf(token)).catch(() => undefined);
   }
 
   private async find(context: TokenContext): Promise<Token> {

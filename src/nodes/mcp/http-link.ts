@@ -57,7 +57,7 @@ async function send(access: HttpAccess, url: URL, init: RequestInit, maxBytes: n
     headers: hop.headers.map(({ key, value }): [string, string] => [key, Buffer.from(value).toString("latin1")]),
     body: typeof init.body === "string" ? outbound(init.body) : undefined,
   });
-  if (response.status === 401 && proof) connection?.rejected?.(proof);
+  if (response.status === 401 && proof) await connection?.rejected?.(proof);
   return response;
 }
 

@@ -95,6 +95,6 @@ export function openConnection(stored: Stored, stores: Stores): LiveConnection {
     shape: { type: "bearer" },
     fetches: true,
     proof: (context) => source.proof(context),
-    rejected: (proof) => source.rejected?.(proof),
+    rejected: async (proof) => source.rejected?.(proof),
   };
 }
