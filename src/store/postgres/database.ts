@@ -19,12 +19,35 @@ const IDLE_IN_TRANSACTION_MS = 5000;
 const STATEMENT_MS = 20_000;
 /** A serialization failure and a deadlock, after which the manual says to run the whole transaction again. */
 const CLASHES = ["40001", "40P01"];
+/** A serializable transaction gets this for a key that it found free, if the one that took the key never looked. */
+const DUPLICATE = "23505";
 const TRIES = 20;
+/**
+ * Serializable transactions share this lock, and one that has clashed takes it alone, so that it cannot lose again to
+ * another. Unlike an advisory lock, it is granted before the snapshot is taken. Any table that nothing writes would do.
+ */
+const TURN = { shared: "lock table migrations in row share mode", alone: "lock table migrations in exclusive mode" };
+
+function connectionString(url: string): string {
+  // The rest of the password would be taken for the host or the database, and be quoted in errors.
+  if (/^\w+:\/\/[^/?#]*[/?#].*@/s.test(url))
+    throw new Error("in a user's name or a password, write / as %2F, ? as %3F, # as %23 and @ as %40");
+  // What the driver takes these for too, but with a warning that its next version will verify less.
+  return url.includes("uselibpqcompat=true")
+    ? url
+    : url.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)\b/, "verify-full");
+}
+
+/** Node gives no message when each of a host's addresses has failed. */
+export function reasonOf(error: unknown): string {
+  const cause = causeOf(error);
+  return cause instanceof AggregateError ? cause.errors.map(messageOf).join(", ") : messageOf(cause);
+}
 
 /** How to connect, for the store and for the queue. */
 export function connectionTo(url: string): PoolConfig {
   return {
-    connectionString: url,
+    connectionString: connectionString(url),
     fallback_application_name: "hookline",
     connectionTimeoutMillis: CONNECT_MS,
     idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
@@ -59,14 +82,18 @@ export class Postgres {
 
   /** `work` may be called several times. A `HooklineError` from it undoes it and is passed on; any other is `unavailable`. */
   async transaction<T>(isolation: Isolation, work: (session: PostgresSession) => Promise<T>): Promise<T> {
+    let duplicates = 0;
     for (let tries = 1; ; tries++) {
       try {
-        return await this.attempt(isolation, work);
+        return await this.attempt(isolation, work, tries === 1 ? TURN.shared : TURN.alone);
       } catch (error) {
         const cause = causeOf(error);
         if (cause instanceof HooklineError) throw cause;
-        if (tries === TRIES || !CLASHES.includes(codeOf(cause) ?? "")) {
-          this.onError(messageOf(cause) || (codeOf(cause) ?? ""));
+        const code = codeOf(cause) ?? "";
+        const clashed =
+          code === DUPLICATE ? isolation === "serializable" && ++duplicates === 1 : CLASHES.includes(code);
+        if (tries === TRIES || !clashed) {
+          this.onError(reasonOf(cause));
           throw unavailable();
         }
         await sleep(Math.random() * 5 * tries);
@@ -78,13 +105,17 @@ export class Postgres {
     return this.pool.end();
   }
 
-  private async attempt<T>(isolation: Isolation, work: (session: PostgresSession) => Promise<T>): Promise<T> {
+  private async attempt<T>(
+    isolation: Isolation,
+    work: (session: PostgresSession) => Promise<T>,
+    turn: string,
+  ): Promise<T> {
     const connection = await this.pool.connect();
     let broken = false;
     try {
       const session = this.sessions.get(connection) ?? (await this.setUp(connection));
       if (isolation === "none") return await work(session);
-      await connection.query(`begin isolation level ${isolation}`);
+      await connection.query(`begin isolation level ${isolation}; ${isolation === "serializable" ? turn : ""}`);
       const result = await work(session);
       await connection.query("commit");
       return result;

@@ -1,11 +1,19 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { HooklineError, messageOf } from "../../value/error";
+import { codeOf, HooklineError } from "../../value/error";
 import type { DataFolder } from "../folder";
-import { causeOf } from "../sql/errors";
 import { openVault } from "../vault";
+import { reasonOf } from "./database";
 import { PostgresFiles } from "./files";
 import { openPostgresStore } from "./store";
+
+/** The driver's words, but for where they leave the fix unsaid. */
+function explain(error: unknown): string {
+  const reason = reasonOf(error);
+  if (/client password must be/.test(reason)) return "it asks for a password, and the address has none";
+  const untrusted = /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/.test(codeOf(error) ?? "");
+  return untrusted ? `${reason}. To trust its authority, name that certificate's file with sslrootcert` : reason;
+}
 
 /** Opens what the servers of a cluster share. `folder` holds only what this one can make again. */
 export async function openShared(
@@ -19,8 +27,7 @@ export async function openShared(
     throw new HooklineError("bad_request", `HOOKLINE_DATABASE_URL needs HOOKLINE_ENCRYPTION_KEY. ${fix}`);
   }
   const store = await openPostgresStore(url, onError).catch((error) => {
-    const cause = messageOf(causeOf(error));
-    throw new HooklineError("unavailable", `Cannot open the database at HOOKLINE_DATABASE_URL: ${cause}.`);
+    throw new HooklineError("unavailable", `Cannot open the database at HOOKLINE_DATABASE_URL: ${explain(error)}.`);
   });
   try {
     const vault = await openVault(store, key, "PostgreSQL", "Set HOOKLINE_ENCRYPTION_KEY to that key.");

@@ -13,10 +13,19 @@ export interface PostgresSession extends Session {
 
 const grammar = new PgDialect();
 
-/** The JSON operators refuse a document with `\u0000` or half a surrogate pair in it, so they see no such escape. */
-function jsonAt(document: SQLWrapper, path: string[]): SQL {
-  const hidden = sql`replace(replace(${document}, ${"\\/"}, ${"\\//"}), ${"\\u"}, ${"\\/u"})`;
-  return sql`replace(replace((${hidden}::json #> ${sql.param(path)})::text, ${"\\/u"}, ${"\\u"}), ${"\\//"}, ${"\\/"})`;
+/**
+ * PostgreSQL's JSON functions refuse a document that has `\u0000` or half a surrogate pair anywhere. So each `\u` escape
+ * goes through them as plain text, once no escaped backslash is left to be taken for the start of one.
+ */
+function jsonAt(document: SQLWrapper, paths: string[]): SQL {
+  const hidden = sql`replace(replace(${document}, ${"\\\\"}, ${"\\u005c"}), ${"\\u"}, ${"\\\\u"})`;
+  const steps = paths.map((path) => path.split("."));
+  const columns = sql.raw([...new Set(steps.map(([key]) => `"${key}" json`))].join());
+  const values = sql.raw(steps.map(([key, ...inner]) => `card."${key}" #> '{${inner.join()}}'`).join());
+  return sql`(
+    select replace(json_build_array(${values})::text, ${"\\\\u"}, ${"\\u"})
+    from json_to_record(${hidden}::json) as card(${columns})
+  )`;
 }
 
 export function postgresSession(client: Client, self: Self): PostgresSession {

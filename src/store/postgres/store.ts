@@ -16,16 +16,22 @@ export async function openPostgresStore(url: string, onError: (message: string) 
   const audit = new AuditWriter(postgres);
   const part = <Part extends object>(name: string, isolation: Isolation, local?: Partial<Part>): Part =>
     remote((method, args) => postgres.transaction(isolation, (session) => invoke(session, name, method, args)), local);
+  /** Its writes end as if they had come one at a time, as in SQLite. Its `reads` need no transaction. */
+  const serial = <Name extends keyof Store>(name: Name, ...reads: (keyof Store[Name])[]): Store[Name] =>
+    remote((method, args) => {
+      const isolation = reads.includes(method as keyof Store[Name]) ? "none" : "serializable";
+      return postgres.transaction(isolation, (session) => invoke(session, name, method, args));
+    });
 
   return {
     postgres,
-    accounts: part("accounts", "serializable"),
-    teams: part("teams", "serializable"),
-    credentials: part("credentials", "serializable"),
-    mcpTools: part("mcpTools", "serializable"),
-    flows: part("flows", "serializable"),
-    tools: part("tools", "serializable"),
-    versions: part("versions", "serializable"),
+    accounts: serial("accounts", "hasUsers", "memberships", "passwordHash", "listSetting"),
+    teams: serial("teams", "all", "members", "invitations", "invitation", "keys", "allKeys"),
+    credentials: serial("credentials", "all", "grant"),
+    mcpTools: serial("mcpTools", "list"),
+    flows: serial("flows", "list", "get", "head", "idOf", "mentioning", "version", "routes", "routesOf"),
+    tools: serial("tools", "list", "grants", "shares", "tallies"),
+    versions: serial("versions", "list", "get", "listKept", "getKept"),
 
     runs: part("runs", "read committed"),
 

@@ -1,12 +1,20 @@
-import { and, desc, eq, inArray, isNull, max, ne, notLike, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, max, ne, notLike, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { chunk } from "lodash-es";
 import type { FlowFile } from "../../flow/file";
 import type { StoredCredential } from "../credentials";
 import type { FlowStore, FlowSummary, FlowText, NewFlow, Refusal, Remark, StoredRoute, StoredVersion } from "../flows";
-import { first, only, textAt } from "./rows";
+import { first, only, textsAt, withTexts } from "./rows";
 import type { Session, Tables } from "./session";
 import { versionQueries } from "./versions";
 
 type FlowRow = Tables["flows"]["$inferSelect"];
+
+interface Holder {
+  flow: FlowRow;
+  published: Pick<FlowText, "text" | "behaviour"> | null;
+}
+
+const NAMES_AT_ONCE = 500;
 
 /** All in a flow's text that says when it is due. */
 function timingOf(text: string | undefined): string {
@@ -24,8 +32,7 @@ export function flowQueries(session: Session): FlowStore {
     id: flows.id,
     kind: flows.kind,
     name: flows.name,
-    displayName: textAt(dialect, flows.draft, "displayName"),
-    description: textAt(dialect, flows.draft, "description"),
+    texts: textsAt(dialect, flows.draft, { displayName: "displayName", description: "description" }),
     revision: flows.revision,
     updatedAt: flows.updatedAt,
     published: sql`case when ${versions.id} is not null then cast(${dialect.jsonObject}(
@@ -49,13 +56,32 @@ export function flowQueries(session: Session): FlowStore {
   }
 
   /** A name is held by the draft that has it, and by the published version that answers at it. */
-  function holding(teamId: string, name: string): SQL | undefined {
+  function holding(teamId: string, ...names: string[]): SQL | undefined {
     const ofTeam = eq(flows.teamId, teamId);
-    return or(and(ofTeam, eq(flows.name, name)), and(ofTeam, eq(flows.publishedName, name)));
+    return or(and(ofTeam, inArray(flows.name, names)), and(ofTeam, inArray(flows.publishedName, names)));
   }
+
+  const holds = (text: SQLWrapper, word: string): SQL => sql`${dialect.position}(${text}, ${word}) > 0`;
 
   const find = (where: SQL | undefined): Promise<FlowRow | undefined> =>
     db.select().from(flows).where(where).then(first);
+
+  /** Who holds each of these names, in few queries however many they are. */
+  const holders = async (teamId: string, all: FlowText[]): Promise<Map<string | null, Holder>> => {
+    const found = new Map<string | null, Holder>();
+    for (const names of chunk(
+      all.map(({ name }) => name),
+      NAMES_AT_ONCE,
+    )) {
+      const rows = await db
+        .select({ flow: flows, published: { text: versions.text, behaviour: versions.behaviour } })
+        .from(flows)
+        .leftJoin(versions, eq(versions.id, flows.publishedId))
+        .where(holding(teamId, ...names));
+      for (const row of rows) found.set(row.flow.name, row).set(row.flow.publishedName, row);
+    }
+    return found;
+  };
 
   const atRevision = async (teamId: string, id: string, revision: number): Promise<FlowRow | Refusal> => {
     const flow = await find(theFlow(teamId, id));
@@ -125,7 +151,8 @@ export function flowQueries(session: Session): FlowStore {
         .from(flows)
         .leftJoin(versions, eq(versions.id, flows.publishedId))
         .where(and(eq(flows.teamId, teamId), kind && eq(flows.kind, kind), notLike(flows.name, "builtin-%")))
-        .orderBy(desc(flows.updatedAt), flows.name),
+        .orderBy(desc(flows.updatedAt), flows.name)
+        .then((rows) => rows.map(withTexts)),
 
     get: (teamId, id) =>
       db
@@ -133,7 +160,7 @@ export function flowQueries(session: Session): FlowStore {
         .from(flows)
         .leftJoin(versions, eq(versions.id, flows.publishedId))
         .where(theFlow(teamId, id))
-        .then(first),
+        .then(([row]) => row && withTexts(row)),
 
     head: (teamId, id) =>
       db
@@ -154,8 +181,7 @@ export function flowQueries(session: Session): FlowStore {
       const held = await db.select().from(credentials).where(eq(credentials.teamId, teamId));
       const isHeld = ({ kind, name }: StoredCredential): boolean =>
         held.some((each) => each.kind === kind && each.name === name);
-      if (secrets.some(isHeld)) return "name_taken";
-      for (const { name } of all) if (await find(holding(teamId, name))) return "name_taken";
+      if (secrets.some(isHeld) || (await holders(teamId, all)).size > 0) return "name_taken";
       for (const secret of secrets) await db.insert(credentials).values(secret);
       const made: StoredRoute[] = [];
       for (const each of all) {
@@ -192,17 +218,16 @@ export function flowQueries(session: Session): FlowStore {
     },
 
     async publishAll(teamId, all, remark) {
-      const found: (FlowRow | undefined)[] = [];
-      for (const { name } of all) found.push(await find(holding(teamId, name)));
+      const found = await holders(teamId, all);
       // A renamed draft holds a name at which its flow does not answer.
-      const clash = all.find(
-        ({ name, kind }, i) => (found[i]?.publishedName ?? name) !== name || (found[i]?.kind ?? kind) !== kind,
-      );
+      const clash = all.find(({ name, kind }) => {
+        const flow = found.get(name)?.flow;
+        return flow && ((flow.publishedName ?? name) !== name || flow.kind !== kind);
+      });
       if (clash) return clash.name;
       const ids: string[] = [];
-      for (const [i, each] of all.entries()) {
-        const flow = found[i] ?? (await insert(teamId, each));
-        const published = await publishedOf(flow);
+      for (const each of all) {
+        const { flow, published } = found.get(each.name) ?? { flow: await insert(teamId, each), published: null };
         if (published?.text === each.text) continue;
         await addVersion(flow, each, remark);
         ids.push(flow.id);
@@ -255,14 +280,10 @@ export function flowQueries(session: Session): FlowStore {
         .where(
           and(
             eq(flows.teamId, teamId),
-            or(
-              ...words.map(
-                (word) =>
-                  sql`${dialect.position}(${flows.draft}, ${word}) > 0 or ${dialect.position}(${versions.text}, ${word}) > 0`,
-              ),
-            ),
+            or(...words.flatMap((word) => [holds(flows.draft, word), holds(versions.text, word)])),
           ),
-        ),
+        )
+        .orderBy(flows.name),
 
     version: (teamId, versionId) =>
       db

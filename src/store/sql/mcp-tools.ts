@@ -10,7 +10,8 @@ export function mcpToolQueries(session: Session): McpToolStore {
     and(eq(mcpTools.teamId, teamId), eq(mcpTools.server, server));
 
   return {
-    list: (teamId, server) => db.select({ tool, flowId, offered }).from(mcpTools).where(of(teamId, server)),
+    list: (teamId, server) =>
+      db.select({ tool, flowId, offered }).from(mcpTools).where(of(teamId, server)).orderBy(tool),
 
     async see(teamId, server, tools) {
       await db.delete(mcpTools).where(and(of(teamId, server), isNull(flowId)));

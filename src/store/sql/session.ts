@@ -27,8 +27,8 @@ export interface Dialect {
   values<Row extends unknown[]>(query: SQL): Promise<Row[]>;
   /** Holds for any number of whole numbers, which travel as one parameter. */
   among(column: SQLWrapper, numbers: number[]): SQL;
-  /** The JSON text of what a document holds at `path`, or null. */
-  jsonAt(document: SQLWrapper, path: string[]): SQL;
+  /** The text of a JSON array of what a document holds at two or more paths, such as `node.type`. It is read once. */
+  jsonAt(document: SQLWrapper, paths: string[]): SQL;
   /** The function that makes a JSON object of keys and values in turn. */
   jsonObject: SQL;
   /** The function that says where its second text is in its first, or gives 0. */

@@ -1,9 +1,12 @@
 import { and, eq, getTableColumns, gt, gte, lt, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { sortBy } from "lodash-es";
 import { addCounts, type ToolRow, type ToolStore } from "../tools";
 import { teamColumns } from "./accounts";
 import { placeholders } from "./queries";
-import { first, some, textAt } from "./rows";
+import { first, some, textsAt, withTexts } from "./rows";
 import type { Session } from "./session";
+
+const TEXTS = { displayName: "displayName", description: "description", category: "category", type: "node.type" };
 
 export function toolQueries(session: Session): ToolStore {
   const { db, dialect } = session;
@@ -19,10 +22,7 @@ export function toolQueries(session: Session): ToolStore {
     return {
       id: flows.id,
       publishedName: flows.publishedName,
-      displayName: textAt(dialect, text, "displayName"),
-      description: textAt(dialect, text, "description"),
-      category: textAt(dialect, text, "category"),
-      type: textAt(dialect, text, "node", "type") as SQL<string>,
+      texts: textsAt(dialect, text, TEXTS),
       disabled: flows.disabled,
       totals: sql`(
       select cast(${dialect.jsonObject}(
@@ -80,7 +80,7 @@ export function toolQueries(session: Session): ToolStore {
         .innerJoin(teams, eq(teams.id, flows.teamId))
         .where(eq(toolShares.teamId, teamId))
         .orderBy(teams.slug, flows.publishedName);
-      return [...own, ...lent.map((row) => ({ ...row, changed: false, teams: 0 }))];
+      return [...own, ...lent.map((row) => ({ ...row, changed: false, teams: 0 }))].map(withTexts) as ToolRow[];
     },
 
     async setDisabled(teamId, id, disabled) {
@@ -112,7 +112,8 @@ export function toolQueries(session: Session): ToolStore {
     },
 
     async addTallies(tallies, keptFrom) {
-      for (const tally of tallies) {
+      // Servers that write the same rows in the same order cannot deadlock.
+      for (const tally of sortBy(tallies, "toolId", "teamId", "day")) {
         const { toolId, teamId } = tally;
         if (!(await exists.execute({ toolId }).then(some))) continue;
         for (const day of [0, tally.day]) {

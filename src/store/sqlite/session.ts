@@ -10,7 +10,7 @@ export function sqliteSession(db: Database): Session {
   const dialect: Dialect = {
     values: async (query) => db.values(query),
     among: (column, numbers) => sql`${column} in (select value from json_each(${JSON.stringify(numbers)}))`,
-    jsonAt: (document, path) => sql`${document} -> ${sql.raw(`'$.${path.join(".")}'`)}`,
+    jsonAt: (document, paths) => sql`json_extract(${document}, ${sql.raw(paths.map((path) => `'$.${path}'`).join())})`,
     jsonObject: sql`json_object`,
     position: sql`instr`,
     indexed: (name) => sql.raw(name ? `indexed by ${name}` : "not indexed"),
