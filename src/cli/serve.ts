@@ -7,7 +7,8 @@ import { startServer } from "../server/server";
 import { readSettings } from "../server/settings";
 import { HooklineError } from "../value/error";
 import { checkFile, jsonFilesIn } from "./files";
-import { EXIT, type ExitCode, print, tell } from "./output";
+import { type ExitCode, print, tell } from "./output";
+import { runUntil, stopSignal } from "./stop";
 
 export interface ServeOptions {
   port: number;
@@ -31,27 +32,13 @@ function readFlows(folder: string, options: CompileOptions): FlowFile[] {
   return flows;
 }
 
-/** A second signal does not wait. Nothing is lost by that: unfinished runs go on at the next start. */
-function stopSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    let first: number | undefined;
-    const onSignal = (): void => {
-      // One Ctrl-C arrives twice, from the terminal and from npm.
-      if (first !== undefined && Date.now() - first > 500) process.exit(EXIT.done);
-      first ??= Date.now();
-      resolve();
-    };
-    process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
-  });
-}
-
 export async function serve({ port, host, data, flows: folder }: ServeOptions): Promise<ExitCode> {
   const settings = readSettings(process.env);
   const stopped = stopSignal();
   let published: FlowFile[] = [];
   const flows = (options: CompileOptions): FlowFile[] =>
     (published = folder === undefined ? [] : readFlows(folder, options));
-  const { app, close } = await startServer({
+  const running = await startServer({
     port,
     host,
     data: resolve(data),
@@ -60,6 +47,7 @@ export async function serve({ port, host, data, flows: folder }: ServeOptions): 
     log: createLog(settings.logLevel),
   });
 
+  const { app } = running;
   const counts = Object.entries(countBy(published, ({ kind }) => kind ?? "flow")).sort();
   const words = counts.map(([kind, count]) => `${count} ${kind}${count === 1 ? "" : "s"}`);
   if (words.length > 0) tell(`Published ${words.join(" and ")} from ${folder}.`);
@@ -67,9 +55,5 @@ export async function serve({ port, host, data, flows: folder }: ServeOptions): 
   if (app.setupToken)
     print(`\nOpen this link to make the owner account:\n\n  ${app.baseUrl}/setup?token=${app.setupToken}\n`);
 
-  await stopped;
-  if (app.engine.load > 0) tell("Stopping once the runs under way have finished. Press Ctrl-C again to stop now.");
-  await close();
-  // No timer or socket that a library has left may keep the process alive.
-  process.exit(EXIT.done);
+  return runUntil(stopped, running);
 }

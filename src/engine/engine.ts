@@ -2,7 +2,8 @@ import type { Plan } from "../flow/plan";
 import { type Memory, RunData, type RunFacts } from "../flow/scope";
 import type { RunContext, Runners } from "../nodes/runner";
 import type { Services } from "../nodes/services";
-import type { Loaded, NewRun, RunMeta, RunWithJournal, StoredCommit } from "../store/runs";
+import type { Loaded } from "../store/claims";
+import type { NewRun, RunMeta, RunWithJournal, StoredCommit } from "../store/runs";
 import { getPath } from "../value/path";
 import { chatAfter } from "./chat";
 import { readSteps, unsealSteps } from "./codec";
@@ -10,7 +11,7 @@ import { type Progress, RunHandle } from "./handle";
 import { Journal, type JournalHome, type Ties } from "./journal";
 import { inherit, recollect, standIn } from "./past";
 import { Run, type RunEvents } from "./run";
-import { createRunRefs, formatRunId, type RunRef } from "./run-id";
+import { createRunRefs, formatRunId, type Lane, type RunRef } from "./run-id";
 import type { Secrets } from "./secrets";
 import { mergeSteps, type RunMode, type Step, type StepResult } from "./step";
 import type { Course } from "./walker";
@@ -32,6 +33,7 @@ export interface EngineOptions extends JournalHome {
   resumeUrl(origin: string, key: string): string;
   /** The highest key of any stored run. */
   lastKey: number;
+  lane?: Lane;
   /** After each commit of each run. */
   onProgress?(context: RunContext, progress: Progress): void;
 }
@@ -51,8 +53,7 @@ export interface StartOptions {
   /** Stored with the run's first commit, so that a repeated delivery finds it. */
   dedupe?: string;
   meta?: RunMeta;
-  /** It is only stored, to be resumed when its turn comes. With `limited`, it counts towards its flow's limit. */
-  queue?: { limited: boolean };
+  queue?: NewRun["queue"];
   /** A run that did not succeed, whose finished steps are taken over, and the plan that it ran. */
   retries?: RunWithJournal & { plan: Plan };
   /** For a node that is run alone. A node before it that reaches outside, and has no step here, is skipped. */
@@ -68,7 +69,7 @@ export class Engine {
   private readonly events: RunEvents;
 
   constructor(private readonly options: EngineOptions) {
-    this.newRef = createRunRefs(options.lastKey);
+    this.newRef = createRunRefs(options.lastKey, options.lane);
     this.events = {
       onProgress: ({ course, handle }) => options.onProgress?.(course.context, handle.progress),
       onLeave: ({ course: { context }, handle }) => {
@@ -88,6 +89,11 @@ export class Engine {
 
   runs(): Run[] {
     return [...this.active.values()];
+  }
+
+  /** The handles, by key, of the runs that someone watches and that are not in memory. */
+  watched(): ReadonlyMap<number, RunHandle> {
+    return this.dormant;
   }
 
   /** The handle of an unfinished run, wherever that is. It must be watched at once. */
@@ -143,7 +149,7 @@ export class Engine {
   }
 
   /** Brings a stored run into memory. It does nothing until it is told to advance, or is cancelled. */
-  restore(flow: Runnable, { run, commits, signals }: Loaded, memory?: Memory, secrets: string[] = []): Run {
+  restore(flow: Runnable, { run, commits, signals, epoch }: Loaded, memory?: Memory, secrets: string[] = []): Run {
     const { plan } = flow;
     const ties = tiesOf(plan, run.mode, run.meta);
     const journal = new Journal(
@@ -152,6 +158,8 @@ export class Engine {
       run.key,
       (commits.at(-1)?.seq ?? 0) + 1,
       ties,
+      undefined,
+      epoch,
     );
     journal.count(commits);
     const context = this.contextOf(flow, run);

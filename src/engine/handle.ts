@@ -7,6 +7,8 @@ export interface Progress {
   /** The output of the first node that answered. */
   answer?: ValueObject;
   error?: RunError;
+  /** It was dropped because another run was started for the same thing. */
+  refused?: boolean;
   /** What the run has come to treat as secrets. */
   secrets?: string[];
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Files } from "../store/files";
 import type { Commit, Effects, Kept, NewRun, StoredCommit } from "../store/runs";
 import type { Vault } from "../store/vault";
-import { HooklineError } from "../value/error";
+import { codeOf, HooklineError } from "../value/error";
 import { stringifyJson } from "../value/json";
 import type { Value, ValueObject } from "../value/value";
 import { type Extras, encodeStep } from "./codec";
@@ -33,6 +33,11 @@ const SYNCED = Promise.resolve();
 /** A masker is made anew for each secret that a run learns, from at most this many. */
 const SECRETS_IN_A_MASKER = 32;
 
+/** Whether a commit failed because another server has taken the run over. */
+export function isLost(error: unknown): boolean {
+  return codeOf(error) === "gone";
+}
+
 /** What a retry takes over has no step to fail, so it is never refused. */
 function bringsData({ output, request, memo, inherited, status }: Step): boolean {
   return !!(output || request || memo) && !inherited && status !== "earlier";
@@ -60,7 +65,7 @@ export class Journal {
   private gathering = false;
   private travelling = 0;
 
-  /** A new run starts at commit 0 and brings its `row`. */
+  /** A new run starts at commit 0 and brings its `row`. One that was taken up brings its `epoch`. */
   constructor(
     private readonly home: JournalHome,
     private base: Masker,
@@ -68,6 +73,7 @@ export class Journal {
     private seq: number,
     private readonly ties: Ties,
     private readonly row?: NewRun,
+    private readonly epoch?: number,
   ) {
     this.masker = base;
   }
@@ -79,6 +85,14 @@ export class Journal {
   /** Whether all that was recorded is on disk. */
   get settled(): boolean {
     return !this.gathering && this.travelling === 0 && this.lines.length === 0;
+  }
+
+  /** Resolves once the last commit that was asked for has been tried, with whether it is on disk. */
+  written(): Promise<boolean> {
+    return this.last.then(
+      () => true,
+      () => false,
+    );
   }
 
   /** Counts what a run had stored before it was loaded towards its limit. */
@@ -149,8 +163,9 @@ export class Journal {
   }
 
   /**
-   * Resolves once all that is recorded, up to the end of this tick, is on disk. It rejects only if the run's first
-   * commit fails: nobody was told of that run, so it can be dropped. A later commit is tried until it works.
+   * Resolves once all that is recorded, up to the end of this tick, is on disk. It rejects if the run was taken over,
+   * or if its first commit fails and no other run has called it: nobody was told of that run, so it can be dropped.
+   * Any other commit is tried until it works.
    */
   sync(): Promise<void> {
     if (!this.gathering) {
@@ -197,6 +212,7 @@ export class Journal {
     const commit: Commit = {
       key,
       seq,
+      epoch: this.epoch,
       steps: `[${lines.join(",")}]`,
       sealed,
       end,
@@ -213,7 +229,7 @@ export class Journal {
     this.patches = [];
     this.effects = undefined;
     this.sealedSecrets += learnt.length;
-    if (seq === 0) return this.commit(commit);
+    if (seq === 0 && !this.ties.parent) return this.commit(commit);
     this.travelling++;
     return this.insist(commit).then(() => void this.travelling--);
   }
@@ -239,6 +255,8 @@ export class Journal {
   }
 
   private insist(commit: Commit): Promise<void> {
-    return this.commit(commit).catch(() => sleep(RETRY_MS).then(() => this.insist(commit)));
+    return this.commit(commit).catch((error) =>
+      isLost(error) ? Promise.reject(error) : sleep(RETRY_MS).then(() => this.insist(commit)),
+    );
   }
 }

@@ -1,8 +1,9 @@
 import type { Spool } from "../store/files";
 import type { Signal } from "../store/runs";
-import type { Frame } from "./frame";
+import { codeOf } from "../value/error";
+import type { Frame, Started } from "./frame";
 import type { Progress, RunHandle } from "./handle";
-import type { Journal } from "./journal";
+import { isLost, type Journal } from "./journal";
 import { Pauses } from "./pauses";
 import { isUnfinished, type StepResult } from "./step";
 import { lineOf, recordEnd, type StepHost } from "./steps";
@@ -32,6 +33,8 @@ export class Run implements StepHost {
   private due = false;
   private queued = false;
   private left = false;
+  /** As its last commit said: if it waits, it does so in memory. */
+  private stays = true;
   private answered = false;
   private putOff?: NodeJS.Timeout;
 
@@ -88,8 +91,11 @@ export class Run implements StepHost {
         walker.answer,
         course.data.variables,
       );
-    else if (this.waiting)
-      journal.setWaiting(this.idle ? { wakeAt: this.waiting.wakeAt, seen: this.waiting.seen } : undefined);
+    else if (this.waiting) {
+      const { waiting, idle } = this;
+      this.stays = !(idle && waiting.distant);
+      journal.setWaiting(idle ? { wakeAt: waiting.wakeAt, seen: waiting.seen, stays: this.stays } : undefined);
+    }
     if (walker.answer) journal.noteAnswer();
     const owesAnswer = walker.answer && !this.answered;
     if (walker.computing > 0 && !this.due && !owesAnswer)
@@ -112,7 +118,7 @@ export class Run implements StepHost {
     const { walker, journal, course } = this;
     if (this.left || journal.ended) return [];
     this.cancelled = true;
-    const live = [...walker.underWay, ...[...walker.loops.open].map(({ step }) => step)];
+    const live = this.liveSteps();
     // The open steps that the walk has not met since the run was loaded.
     const stored = [...(course.past?.values() ?? [])].filter(({ status }) => isUnfinished(status));
     const lines = [
@@ -130,9 +136,25 @@ export class Run implements StepHost {
     return lines.flatMap(({ child }) => child ?? []);
   }
 
+  /** Stops at once and writes nothing, since another server has the run. It gives the ids of the runs that it had called. */
+  surrender(): string[] {
+    if (this.left) return [];
+    const live = this.liveSteps();
+    this.cancelled = true;
+    this.leave();
+    this.walker.underWay.clear();
+    for (const step of live) step.abort?.();
+    return live.flatMap(({ child }) => child ?? []);
+  }
+
   /** Forgets a run that is stored as waiting, however soon it is due. */
   evict(): void {
     if (this.idle && this.handle.progress.status === "waiting" && this.journal.settled) this.leave();
+  }
+
+  private liveSteps(): Started[] {
+    const { underWay, loops } = this.walker;
+    return [...underWay, ...[...loops.open].map(({ step }) => step)];
   }
 
   private advanceSoon(): void {
@@ -155,7 +177,10 @@ export class Run implements StepHost {
     };
     this.journal.syncNow().then(
       () => this.announce(reached, move),
-      () => this.announce({ status: "dropped" }, move),
+      (error) =>
+        isLost(error)
+          ? this.surrender()
+          : this.announce({ status: "dropped", refused: codeOf(error) === "conflict" }, move),
     );
   }
 
@@ -166,7 +191,7 @@ export class Run implements StepHost {
     if (
       handle.ended ||
       (this.queued && !this.cancelled) ||
-      (move === this.moves && progress.status === "waiting" && this.idle && this.pauses.distant)
+      (move === this.moves && progress.status === "waiting" && this.idle && !this.stays)
     )
       this.leave();
     else if (move === this.moves && this.due) this.advance();

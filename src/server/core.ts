@@ -108,6 +108,7 @@ export async function createApp(
   const engine = new Engine({
     commit: store.runs.commit,
     lastKey: await store.runs.lastKey(),
+    lane: postgres?.self.lane,
     secretsOf: keyring.secretsOf,
     maxRunBytes: limits.maxRunBytes,
     resumeUrl: (origin, key) => baseUrl + resumePath(vault, origin, key),

@@ -40,6 +40,8 @@ export interface Settings {
   encryptionKey?: string;
   /** PostgreSQL, for a cluster. */
   databaseUrl?: string;
+  /** For how long a server of a cluster may be silent before others take its runs over. */
+  takeoverMs: number;
   /** Those of the team `main`. */
   secrets: Secret[];
   proxies: ProxySettings;
@@ -93,6 +95,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
       if (/^postgres(ql)?:\/\//i.test(text)) return text;
       throw new Error("It must be a PostgreSQL address, such as postgres://user:password@host:5432/database.");
     }),
+    takeoverMs: Math.max(1000, Math.ceil(limit("HOOKLINE_TAKEOVER_SECONDS", 15, 3600) * 1000)),
     secrets,
     proxies: {
       http: inEitherCase("HTTP_PROXY", (text) => parseProxy(text, true)),

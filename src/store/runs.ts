@@ -2,6 +2,9 @@ import type { ChatTurn } from "../engine/chat";
 import type { RunRef } from "../engine/run-id";
 import type { RunMode, RunStatus } from "../engine/step";
 
+/** For how long a dedupe key leads to its run. */
+export const DEDUPE_MS = 7 * 86_400_000;
+
 export interface Part {
   node: string;
   /** Only this node may reach outside. It runs whatever became of the nodes before it. */
@@ -39,7 +42,13 @@ export interface NewRun {
   retryOf?: string;
   origin?: string;
   meta?: RunMeta;
-  queue?: { limited: boolean };
+  /** It is only stored, to be taken up when its turn comes. */
+  queue?: {
+    /** It counts towards its flow's limit. */
+    limited: boolean;
+    /** Nobody waits for it on this server, so any in the cluster may take it. */
+    anywhere?: boolean;
+  };
 }
 
 export interface StoredCommit {
@@ -62,8 +71,8 @@ export interface Kept {
 export interface Effects {
   /** The files that its steps name. */
   files?: { id: string; size: number }[];
-  /** The run now waits, for a time or for a signal later than `seen`; or with null it no longer does. */
-  wait?: { wakeAt: number | null; seen: number } | null;
+  /** The run now waits, for a time or for a signal later than `seen`; or with null it no longer does. With `stays`, it waits in memory. */
+  wait?: { wakeAt: number | null; seen: number; stays?: boolean } | null;
   /** Written to the flow's state, masked and sealed. */
   state?: Record<string, Kept & { shown: string }>;
   chat?: Kept;
@@ -75,6 +84,8 @@ export interface Effects {
 /** What one run adds to its journal in one transaction. */
 export interface Commit extends StoredCommit {
   key: number;
+  /** As the run was taken up with. A new run has 0. */
+  epoch?: number;
   /** With commit 0. */
   row?: NewRun;
   /** With the last commit. */
@@ -114,18 +125,18 @@ export interface Signal {
   payload: string;
 }
 
-export interface Loaded extends RunWithJournal {
-  signals: Signal[];
-  /** For a run that has not started: its flow's state and its chat, sealed. */
-  kept?: { state: Record<string, string>; chat?: string };
-}
-
 export interface RunStore {
-  /** Resolves once the commit is synced. Commits that are ready together share one transaction. */
+  /**
+   * Resolves once the commit is synced. Commits that are ready together share one transaction. It rejects with
+   * `conflict` for a new run whose delivery, retry, scheduled time or failure has a run already, and with `gone` for a
+   * run that another server has taken over. After any other error it may be tried again.
+   */
   commit(commit: Commit): Promise<void>;
   lastKey(): Promise<number>;
   /** The run with its commits from `fromSeq` on. */
   get(teamId: string, ref: RunRef, fromSeq: number): Promise<RunWithJournal | undefined>;
+  /** The number of the last commit of each of these runs. */
+  lastCommits(keys: number[]): Promise<{ key: number; teamId: string; seq: number }[]>;
   /** The latest run of the flow that had this dedupe key at `since` or later. Retention may have left only its `ref`. */
   findDelivery(
     teamId: string,
@@ -135,20 +146,8 @@ export interface RunStore {
   ): Promise<({ ref: RunRef } & Partial<RunWithJournal>) | undefined>;
   /** The run that retries this one, if there is one. */
   retryOf(teamId: string, id: string): Promise<RunRef | undefined>;
-  /** Counts one more recovery for every run that was running, and lists them oldest first. */
-  claimUnfinished(): Promise<(StoredRun & { recoveries: number })[]>;
-  /** Marks those runs that are unfinished as running, and gives all of each. A queued one is taken only if `evenQueued`. */
-  claim(keys: number[], evenQueued: boolean): Promise<Loaded[]>;
-  /** The waiting runs that are due by `time`, and the failed ones that are yet to be reported, earliest first. */
-  due(time: number, limit: number): Promise<(StoredRun & { wakeAt: number })[]>;
-  /** Notes that nobody is to be told of this run's failure. */
-  dropReport(key: number): Promise<void>;
-  /** The ids of the flows that have queued runs. */
-  queuedFlows(): Promise<string[]>;
-  /** The version of the flow's latest queued run that its limit holds. */
-  queuedVersion(flowId: string): Promise<{ teamId: string; versionId: number } | undefined>;
-  /** Claims up to `room` queued runs in order, as far as the flow's `limit` and the order within each chat allow. */
-  admit(flowId: string, limit: number | undefined, room: number): Promise<Loaded[]>;
+  /** By a flow's id, the time up to which its schedule has fired. Null if it is not published. */
+  firedUntil(flowIds: string[]): Promise<Record<string, number | null>>;
   /** The keys of up to `limit` of the flow's unfinished runs. */
   unfinished(teamId: string, flowId: string, mode: RunMode | undefined, limit: number): Promise<number[]>;
   /**

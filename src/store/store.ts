@@ -1,6 +1,7 @@
 import type { BetterAuthOptions } from "better-auth";
 import type { AccountStore } from "./accounts";
 import type { AuditReader, AuditStore } from "./audit";
+import type { ClaimStore } from "./claims";
 import type { CredentialStore } from "./credentials";
 import type { FlowStore } from "./flows";
 import type { HistoryStore, RetentionStore } from "./history";
@@ -20,6 +21,7 @@ export interface Store {
   tools: ToolStore;
   versions: VersionStore;
   runs: RunStore;
+  claims: ClaimStore;
   history: HistoryStore;
   retention: RetentionStore;
   audit: AuditStore & AuditReader;

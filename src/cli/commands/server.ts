@@ -11,6 +11,12 @@ export function serveCommands(program: Command): void {
     .option("--data <folder>", "where to keep flows, runs and accounts", "data")
     .option("--flows <folder>", "publish every .json flow and tool in this folder first")
     .action(action(async () => (await import("../serve")).serve));
+
+  program
+    .command("worker")
+    .description("take queued runs in a cluster, with no port")
+    .option("--data <folder>", "where to keep what it can make again, such as installed packages", "data")
+    .action(action(async () => (await import("../worker")).worker));
 }
 
 export function dataCommands(program: Command): void {

@@ -242,9 +242,12 @@ export const runs = router({
       const ref = await getRow(app, teamId, input.id);
       const leaving = new AbortController();
       signal?.addEventListener("abort", () => leaving.abort());
+      const handle = app.engine.handleOf(ref);
+      // Watched throughout, so that it stays the same handle between one commit and the next.
+      const unwatch = handle.watch(() => undefined);
       try {
         for (let seen = input.lastEventId ?? -1; !leaving.signal.aborted; ) {
-          const changed = nextCommit(app.engine.handleOf(ref), leaving.signal);
+          const changed = nextCommit(handle, leaving.signal);
           const { run, commits } = await getRun(app, teamId, input.id, seen + 1);
           const batches = inBatches(commits);
           for (const [i, batch] of batches.entries()) {
@@ -260,6 +263,7 @@ export const runs = router({
         }
       } finally {
         leaving.abort();
+        unwatch();
       }
     }),
 });

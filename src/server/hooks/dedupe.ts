@@ -4,10 +4,10 @@ import type { StartOptions } from "../../engine/engine";
 import type { Progress, RunHandle } from "../../engine/handle";
 import { formatRunId } from "../../engine/run-id";
 import type { StepResult } from "../../engine/step";
+import { DEDUPE_MS } from "../../store/runs";
 import type { App } from "../app";
 import type { Route } from "../catalog";
 import { progressOf } from "../runs/calls";
-import { DEDUPE_MS } from "../runs/retention";
 
 /** A run to wait for, or what is known of one that needs no waiting. */
 export type Delivery = { run: RunHandle } | { id: string; progress?: Progress; chatId?: string };
@@ -29,7 +29,7 @@ export class Deliveries {
     const name = `${route.runnable.flowId} ${dedupe}`;
     let delivery = this.open.get(name);
     if (!delivery) {
-      delivery = this.findOrStart(route, dedupe, trigger);
+      delivery = this.settle(route, dedupe, trigger);
       this.open.set(name, delivery);
       const close = (): boolean => this.open.delete(name);
       delivery
@@ -37,6 +37,13 @@ export class Deliveries {
         .then(close, close);
     }
     return delivery;
+  }
+
+  /** The store refuses the run if another server, or a retry, was quicker. The next look then finds theirs. */
+  private async settle(route: Route, dedupe: string, trigger: StepResult, tries = 3): Promise<Delivery> {
+    const found = await this.findOrStart(route, dedupe, trigger);
+    const isRefused = "run" in found && !(await found.run.stored()) && found.run.progress.refused;
+    return isRefused && tries > 1 ? this.settle(route, dedupe, trigger, tries - 1) : found;
   }
 
   private async findOrStart(route: Route, dedupe: string, trigger: StepResult): Promise<Delivery> {

@@ -126,7 +126,11 @@ export class Hooks {
 
   private start({ runnable }: Route, { trigger, dedupe, meta, retries }: Omit<StartOptions, "mode">): RunHandle {
     this.intake.requireRoom();
-    return this.app.dispatcher.start(runnable, { mode: "live", trigger, dedupe, meta, retries });
+    return this.app.dispatcher.start(
+      runnable,
+      { mode: "live", trigger, dedupe, meta, retries },
+      !runnable.plan.answers,
+    );
   }
 
   /** What the trigger's templates see before there is a run. */

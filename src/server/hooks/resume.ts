@@ -88,6 +88,6 @@ export async function answerCallback(app: App, incoming: IncomingMessage): Promi
       "Confirm",
       '<p>Nothing happens until you press the button. It works once.</p><form method="post"><button>Confirm</button></form>',
     );
-  app.dispatcher.wake([waiting]);
+  app.dispatcher.signal(waiting);
   return forPeople ? page(200, "Done", "<p>You can close this page.</p>") : jsonAnswer(200, { resumed: true });
 }

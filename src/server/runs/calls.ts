@@ -95,6 +95,14 @@ async function begin(app: App, request: CallRequest): Promise<[RunHandle, Watche
   return [run, { teamId: stored.teamId, plan: runnable.plan, args, reach }];
 }
 
+/** A run that has left memory while one of its steps is under way was cancelled, or else taken over. */
+async function isCancelled({ engine, store }: App, { id, key, teamId }: CallRequest["caller"]): Promise<boolean> {
+  const run = engine.find(key);
+  if (run) return run.cancelled;
+  const found = await store.runs.get(teamId, parseRunId(id) as RunRef, Number.MAX_SAFE_INTEGER);
+  return !found || found.run.status === "cancelled";
+}
+
 /** A run that the step has called. That of a shared tool is its owner's. */
 async function calledRun(app: App, { target, caller }: CallRequest, id: string): Promise<RunWithJournal | undefined> {
   const slug = ownerIn(target);
@@ -132,8 +140,7 @@ export function createRunServices(getApp: () => App): RunServices {
         );
       const [child, watched] = await begin(app, request);
       // A caller that was cancelled meanwhile could not yet cancel it.
-      if (app.engine.find(request.caller.key)?.cancelled !== false)
-        await app.dispatcher.cancel([(parseRunId(request.id) as RunRef).key]);
+      if (await isCancelled(app, request.caller)) await app.dispatcher.cancel([(parseRunId(request.id) as RunRef).key]);
       return outcomeOf(app, watched, await child.until(({ status, answer }) => !!answer || status === "waiting"));
     },
 

@@ -2,6 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { HooklineError, messageOf } from "../../value/error";
 import type { App } from "../app";
 
+export function logFailure(app: App, error: unknown): void {
+  // The store has logged its own.
+  if (!(error instanceof HooklineError && error.code === "unavailable")) app.log(messageOf(error));
+}
+
 /** Work that a server does again and again, until it stops. */
 export class Chores {
   private readonly stopper = new AbortController();
@@ -14,10 +19,7 @@ export class Chores {
     const { signal } = this.stopper;
     const loop = async (): Promise<void> => {
       while (!signal.aborted) {
-        const again = await work(signal).catch((error) => {
-          // The store has logged its own.
-          if (!(error instanceof HooklineError && error.code === "unavailable")) this.app.log(messageOf(error));
-        });
+        const again = await work(signal).catch((error) => logFailure(this.app, error));
         // On the clock's own beat, so that a schedule fires at the start of its second.
         if (again !== true) await sleep(ms - (Date.now() % ms) + 1, undefined, { signal }).catch(() => undefined);
       }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { keyAt } from "../../engine/run-id";
+import { DEDUPE_MS } from "../../store/runs";
 import type { App } from "../app";
 
 export const DAY_MS = 86_400_000;
-export const DEDUPE_MS = 7 * DAY_MS;
 /** Few enough that a webhook's commit never waits long behind them. */
 const BATCH = 40;
 const REST_MS = 10;

@@ -34,6 +34,7 @@ export const runs = table(
     index("runs_status").on(own.status, own.flowId, own.key).where(sql`${own.status} != 'succeeded'`),
     index("runs_tests").on(own.flowId, own.key).where(sql`${own.mode} = 'test'`),
     index("runs_wake").on(own.wakeAt).where(sql`${own.wakeAt} is not null`),
+    index("runs_owner").on(own.owner).where(sql`${own.owner} is not null and ${own.ms} is null`),
     index("runs_origin").on(own.origin).where(sql`${own.origin} is not null`),
     index("runs_chat").on(own.flowId, own.chat, own.key).where(sql`${own.chat} is not null and ${own.ms} is null`),
   ],

@@ -2,7 +2,9 @@ import { invoke } from "../sql/parts";
 import { remote } from "../sql/remote";
 import type { Store } from "../store";
 import { AuditWriter } from "./audit";
+import { Committer } from "./commit";
 import { type Isolation, Postgres } from "./database";
+import { holdLane } from "./lane";
 import { migrate } from "./migrate";
 
 export interface PostgresStore extends Store {
@@ -13,15 +15,26 @@ export interface PostgresStore extends Store {
 export async function openPostgresStore(url: string, onError: (message: string) => void): Promise<PostgresStore> {
   await migrate(url);
   const postgres = new Postgres(url, onError);
+  const leaveLane = await holdLane(url, postgres.self.lane);
   const audit = new AuditWriter(postgres);
-  const part = <Part extends object>(name: string, isolation: Isolation, local?: Partial<Part>): Part =>
-    remote((method, args) => postgres.transaction(isolation, (session) => invoke(session, name, method, args)), local);
-  /** Its writes end as if they had come one at a time, as in SQLite. Its `reads` need no transaction. */
-  const serial = <Name extends keyof Store>(name: Name, ...reads: (keyof Store[Name])[]): Store[Name] =>
+  /** Each method is a transaction of `isolation`, unless it is `local` or among the `reads` that need none. */
+  const part = <Name extends keyof Store>(
+    name: Name,
+    isolation: Isolation,
+    reads: (keyof Store[Name])[] = [],
+    local?: Partial<Store[Name]>,
+  ): Store[Name] =>
     remote((method, args) => {
-      const isolation = reads.includes(method as keyof Store[Name]) ? "none" : "serializable";
-      return postgres.transaction(isolation, (session) => invoke(session, name, method, args));
-    });
+      const needed = reads.includes(method as keyof Store[Name]) ? "none" : isolation;
+      return postgres.transaction(needed, (session) => invoke(session, name, method, args));
+    }, local);
+  /** Its writes end as if they had come one at a time, as in SQLite. */
+  const serial = <Name extends keyof Store>(name: Name, ...reads: (keyof Store[Name])[]): Store[Name] =>
+    part(name, "serializable", reads);
+  const committer = new Committer(postgres);
+  // A run and its commits are read as of one moment.
+  const { get, findDelivery } = part("runs", "repeatable read");
+  const { held } = part("claims", "none");
 
   return {
     postgres,
@@ -33,16 +46,25 @@ export async function openPostgresStore(url: string, onError: (message: string) 
     tools: serial("tools", "list", "grants", "shares", "tallies"),
     versions: serial("versions", "list", "get", "listKept", "getKept"),
 
-    runs: part("runs", "read committed"),
-
+    runs: part("runs", "read committed", ["lastCommits", "signals", "firedUntil", "unfinished"], {
+      commit: committer.commit,
+      get,
+      findDelivery,
+    }),
+    claims: part("claims", "read committed", ["due", "owners", "queuedFlows"], {
+      held: () => committer.settleDoubts().then(held),
+    }),
     history: part("history", "repeatable read"),
     retention: part("retention", "read committed"),
-    audit: part<Store["audit"]>("audit", "read committed", { append: audit.append }),
+    audit: part("audit", "read committed", [], { append: audit.append }),
 
     async authDatabase() {
       const { authAdapter } = await import("./auth-adapter");
       return authAdapter(postgres);
     },
-    close: () => audit.idle.then(() => postgres.close()),
+    async close() {
+      await Promise.all([committer.close(), audit.idle]);
+      await Promise.all([postgres.close(), leaveLane()]);
+    },
   };
 }

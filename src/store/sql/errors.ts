@@ -9,3 +9,11 @@ export function causeOf(error: unknown): unknown {
 export function unavailable(): HooklineError {
   return new HooklineError("unavailable", "The database is not available. Try again shortly.");
 }
+
+export function refused(): HooklineError {
+  return new HooklineError("conflict", "Another run was started for the same thing.");
+}
+
+export function lost(): HooklineError {
+  return new HooklineError("gone", "Another server has taken the run over.");
+}

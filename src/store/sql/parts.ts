@@ -1,10 +1,12 @@
 import { accountQueries } from "./accounts";
 import { auditQueries } from "./audit";
+import { claimQueries } from "./claims";
 import { credentialQueries } from "./credentials";
 import { flowQueries } from "./flows";
 import { historyQueries } from "./history";
 import { mcpToolQueries } from "./mcp-tools";
 import { retentionQueries } from "./retention";
+import { runQueries } from "./runs";
 import type { Session } from "./session";
 import { teamQueries } from "./teams";
 import { toolQueries } from "./tools";
@@ -19,6 +21,8 @@ export const PARTS: Record<string, (session: Session) => object> = {
   tools: toolQueries,
   versions: versionQueries,
   credentials: credentialQueries,
+  runs: runQueries,
+  claims: claimQueries,
   history: historyQueries,
   retention: retentionQueries,
   audit: auditQueries,

@@ -1,10 +1,7 @@
 import type { NewEntry } from "../audit";
 import type { Commit, Effects, NewRun } from "../runs";
 
-/** What few commits have. */
-export type Rare = Effects & Pick<NewRun, "dedupe" | "retryOf" | "origin" | "meta" | "queue">;
-
-type Cell = string | number | Uint8Array | Rare | null;
+type Cell = string | number | Uint8Array | NewRun | Effects | null;
 
 /** Commits as one flat array, which crosses to the store's thread several times faster than objects. */
 export type PackedCommits = Cell[];
@@ -23,7 +20,8 @@ const CELLS = [
   "versionId",
   "mode",
   "startedAt",
-  "rare",
+  "row",
+  "effects",
 ] as const;
 export const COMMIT_WIDTH = CELLS.length;
 
@@ -31,7 +29,11 @@ export type FlatCommit = Record<(typeof CELLS)[number], Cell> & {
   key: number;
   steps: string;
   sealed: string | null;
-  rare: Rare | null;
+  seq: number;
+  texts: Uint8Array | null;
+  /** Only for a new run that has more to it than the cells before. */
+  row: NewRun | null;
+  effects: Effects | null;
 };
 
 /** In the order of `CELLS`. */
@@ -46,11 +48,10 @@ export function packCommit(packed: PackedCommits, { key, seq, steps, sealed, tex
     end?.ms ?? null,
     end?.error ?? null,
   );
-  if (!row) packed.push(null, null, null, null, null, effects ?? null);
+  if (!row) packed.push(null, null, null, null, null, null, effects ?? null);
   else {
-    const { dedupe, retryOf, origin, meta, queue } = row;
-    const rare = (dedupe ?? retryOf ?? meta ?? queue) ? { ...effects, dedupe, retryOf, origin, meta, queue } : effects;
-    packed.push(row.token, row.flowId, row.versionId, row.mode, row.startedAt, rare ?? null);
+    const isRare = row.dedupe ?? row.retryOf ?? row.meta ?? row.queue;
+    packed.push(row.token, row.flowId, row.versionId, row.mode, row.startedAt, isRare ? row : null, effects ?? null);
   }
 }
 
@@ -61,7 +62,7 @@ export function unpackCommit(packed: PackedCommits, at: number): FlatCommit {
 }
 
 export type Call = { id: number; part: string; method: string; args: unknown[] };
-/** What shares one transaction with all the other batches that are ready. */
+/** What shares one transaction with all the other batches that are ready. Its result is the keys of the refused runs. */
 export type Batch = { id: number; commits: PackedCommits; entries: NewEntry[] };
 export type Request = Call | Batch;
 export type Response = { ids: number[]; result?: unknown; error?: string };

@@ -41,6 +41,7 @@ export const runs = sqliteTable(
     index("runs_status").on(table.status, table.flowId).where(sql`${table.status} != 'succeeded'`),
     index("runs_tests").on(table.flowId).where(sql`${table.mode} = 'test'`),
     index("runs_wake").on(table.wakeAt).where(sql`${table.wakeAt} is not null`),
+    index("runs_owner").on(table.owner).where(sql`${table.owner} is not null and ${table.ms} is null`),
     index("runs_origin").on(table.origin).where(sql`${table.origin} is not null`),
     index("runs_chat").on(table.flowId, table.chat).where(sql`${table.chat} is not null and ${table.ms} is null`),
   ],

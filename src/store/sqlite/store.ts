@@ -1,4 +1,6 @@
 import type { Commit } from "../runs";
+import { hasOccasion } from "../sql/begin";
+import { refused } from "../sql/errors";
 import { remote } from "../sql/remote";
 import type { Store } from "../store";
 import { type Batch, COMMIT_WIDTH, packCommit } from "./messages";
@@ -22,14 +24,14 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     return (await reader).call(part, method, args);
   };
 
-  let batch: (Batch & { synced: Promise<void> }) | undefined;
+  let batch: (Batch & { synced: Promise<unknown> }) | undefined;
   const flush = (): void => {
     if (batch) writer.write(batch);
     batch = undefined;
   };
   const openBatch = (): NonNullable<typeof batch> => {
     if (!batch) {
-      const [id, synced] = writer.expect<void>();
+      const [id, synced] = writer.expect<number[]>();
       batch = { id, commits: [], entries: [], synced };
       setImmediate(flush);
     }
@@ -39,7 +41,8 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     const { commits, synced } = openBatch();
     packCommit(commits, each);
     if (commits.length >= BATCH * COMMIT_WIDTH) flush();
-    return synced;
+    if (!each.row || !hasOccasion(each.row)) return synced as Promise<void>;
+    return synced.then((keys) => ((keys as number[]).includes(each.key) ? Promise.reject(refused()) : undefined));
   };
 
   return {
@@ -51,6 +54,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     tools: written<Store["tools"]>("tools", { list: (...args) => read("tools", "list", args) }),
     versions: written("versions"),
     runs: written<Store["runs"]>("runs", { commit }),
+    claims: written("claims"),
     retention: written("retention"),
     history: remote<Store["history"]>(
       (method, args) => read("history", method, args),
@@ -61,7 +65,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
       append(entry) {
         const { entries, synced } = openBatch();
         entries.push(entry);
-        return synced;
+        return synced as Promise<void>;
       },
       list: (...args) => read("audit", "list", args),
     }),

@@ -6,7 +6,6 @@ import { auditWriter } from "./audit";
 import { commitWriter } from "./commit";
 import { openDatabase } from "./database";
 import type { Batch, Call, Request, Response } from "./messages";
-import { runQueries } from "./runs";
 import { sqliteSession } from "./session";
 
 // One such thread writes, so that a slow disk never stalls the server. Another does the long reads.
@@ -16,11 +15,10 @@ const { path, readOnly } = workerData as { path: string; readOnly: boolean };
 const db = openDatabase(path, readOnly);
 const client = db.$client;
 const session = sqliteSession(db);
-const writeCommits = commitWriter(db);
+const writeCommits = commitWriter(db, session);
 const writeEntry = auditWriter(db, session);
 
 const parts: Record<string, object> = {
-  runs: runQueries(db),
   sql: {
     query(text: string, params: unknown[], method: "run" | "all" | "values" | "get"): unknown {
       const statement = client.prepare(text);
@@ -55,11 +53,13 @@ function call({ part, method, args }: Call): unknown {
   return method === "checkpoint" ? work() : atomically(work);
 }
 
-async function writeGroup(group: Batch[]): Promise<void> {
+async function writeGroup(group: Batch[]): Promise<number[]> {
+  const refused: number[] = [];
   for (const { commits, entries } of group) {
-    await writeCommits(commits);
+    await writeCommits(commits, refused);
     for (const entry of entries) await writeEntry(entry);
   }
+  return refused;
 }
 
 async function answer(ids: number[], work: () => unknown): Promise<void> {

@@ -1,0 +1,31 @@
+import type { App } from "../app";
+import { auditPruner } from "../audit/retention";
+import { Chores } from "./chores";
+import { POLL_MS, poll } from "./poller";
+import { prune } from "./retention";
+import { Schedules } from "./schedules";
+
+export const PRUNE_MS = 10_000;
+
+/** The work that no request starts. A process that stops calls these in order. */
+export interface Duties {
+  /** No schedule fires after this. */
+  stopNew(): Promise<void>;
+  /** No stored run is taken up after this. */
+  stopOld(): Promise<void>;
+  /** Leaves the runs that are still unfinished to the others, if there are any. */
+  leave?(): Promise<void>;
+}
+
+/** For a server that is in no cluster, and so does it all. It begins with the runs that the last process left. */
+export async function workAlone(app: App): Promise<Duties> {
+  await app.store.claims.release(null);
+  await app.dispatcher.review(true);
+  const schedules = new Schedules(app);
+  const newWork = new Chores(app)
+    .every(POLL_MS, () => schedules.fire())
+    .every(PRUNE_MS, (signal) => prune(app, signal))
+    .every(PRUNE_MS, auditPruner(app));
+  const oldWork = new Chores(app).every(POLL_MS, () => poll(app));
+  return { stopNew: () => newWork.stop(), stopOld: () => oldWork.stop() };
+}

@@ -1,0 +1,131 @@
+import { memoize } from "lodash-es";
+import type { Commit } from "../runs";
+import { hasOccasion, occasionTaker } from "../sql/begin";
+import { effectWriter } from "../sql/effects";
+import { lost, refused, unavailable } from "../sql/errors";
+import type { Postgres } from "./database";
+import type { PostgresSession } from "./session";
+import { type Outcome, writeCommits } from "./write";
+
+interface Waiter {
+  commit: Commit;
+  isFirstTry: boolean;
+  resolve(outcome: Outcome | undefined): void;
+  reject(error: unknown): void;
+}
+
+/** While these are under way, the next batch gathers. */
+const BATCHES_AT_ONCE = 2;
+const BATCH_COMMITS = 500;
+const BATCH_BYTES = 8 * 2 ** 20;
+/** A commit that took longer may have been answered before this process froze, and its run taken over since. */
+const SUSPECT_MS = 1000;
+
+const writersOf = memoize((session: PostgresSession) => ({
+  takeOccasion: occasionTaker(session),
+  writeEffects: effectWriter(session),
+}));
+writersOf.cache = new WeakMap();
+
+/** Commits to PostgreSQL. Those that touch only their own run share one statement, and the others get a transaction each. */
+export class Committer {
+  private readonly waiters: Waiter[] = [];
+  private readonly underWay = new Set<Promise<unknown>>();
+  private batches = 0;
+  /** New runs whose callers were refused, though the database may have stored them before the connection broke. */
+  private doubtful: Commit[] = [];
+
+  constructor(private readonly postgres: Postgres) {}
+
+  readonly commit = async (commit: Commit): Promise<void> => {
+    const began = performance.now();
+    const { row, effects, end } = commit;
+    let outcome = await (effects || (row && hasOccasion(row)) ? this.alone(commit) : this.together(commit));
+    // The run is about to go on, and may send something. Should this look fail, the commit is stored all the same.
+    if (!outcome && !end && performance.now() - began > SUSPECT_MS)
+      outcome = await this.together(commit, false).catch(() => undefined);
+    if (outcome === "lost") throw lost();
+    if (outcome === "clash") throw unavailable();
+  };
+
+  /** Deletes the runs in doubt, so that none is taken up after its caller was told to send it again. */
+  async settleDoubts(): Promise<void> {
+    const { doubtful } = this;
+    if (doubtful.length === 0) return;
+    const text = `with gone as (
+      delete from runs where (key, token) in (select * from unnest($1::bigint[], $2::text[])) and epoch = 0 returning key
+    ) delete from commits where run_key in (table gone)`;
+    const values = [doubtful.map(({ key }) => key), doubtful.map(({ row }) => row?.token)];
+    await this.postgres.transaction("none", ({ client }) => client.query({ text }, values));
+    const settled = new Set(doubtful);
+    this.doubtful = this.doubtful.filter((commit) => !settled.has(commit));
+  }
+
+  async close(): Promise<void> {
+    do {
+      this.flush();
+      await Promise.allSettled(this.underWay);
+    } while (this.waiters.length > 0);
+  }
+
+  private alone(commit: Commit): Promise<Outcome | undefined> {
+    const { key, row, end, effects } = commit;
+    return this.track(
+      this.postgres.transaction("read committed", async (session) => {
+        const outcome = (await writeCommits(session, [commit])).get(key);
+        if (outcome) return outcome;
+        const { takeOccasion, writeEffects } = writersOf(session);
+        if (row && !(await takeOccasion(key, row))) throw refused();
+        if (effects) await writeEffects(key, !!end, effects);
+        return undefined;
+      }),
+    );
+  }
+
+  private together(commit: Commit, isFirstTry = true): Promise<Outcome | undefined> {
+    return new Promise((resolve, reject) => {
+      if (this.waiters.push({ commit, resolve, reject, isFirstTry }) === 1) setImmediate(() => this.flush());
+    });
+  }
+
+  private flush(): void {
+    if (this.waiters.length === 0 || this.batches >= BATCHES_AT_ONCE) return;
+    let [count, bytes] = [0, 0];
+    for (const { commit } of this.waiters) {
+      bytes += commit.steps.length + (commit.texts?.length ?? 0);
+      if (++count === BATCH_COMMITS || bytes > BATCH_BYTES) break;
+    }
+    this.batches++;
+    this.track(this.write(this.waiters.splice(0, count))).then(() => {
+      this.batches--;
+      this.flush();
+    });
+  }
+
+  private async write(batch: Waiter[]): Promise<void> {
+    let sent = false;
+    try {
+      const outcomes = await this.postgres.transaction("none", (session) => {
+        sent = true;
+        return writeCommits(
+          session,
+          batch.map(({ commit }) => commit),
+        );
+      });
+      for (const { commit, resolve } of batch) resolve(outcomes.get(commit.key));
+    } catch (error) {
+      // A called run's first commit is tried again.
+      const dropped = batch.filter(({ commit: { row }, isFirstTry }) => sent && isFirstTry && row && !row.meta?.parent);
+      this.doubtful = [...this.doubtful, ...dropped.map(({ commit }) => commit)];
+      // Those behind it would only wait as long again.
+      for (const { reject } of [...batch, ...this.waiters.splice(0)]) reject(error);
+    }
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    const done = (): boolean => this.underWay.delete(work);
+    this.underWay.add(work);
+    work.then(done, done);
+    return work;
+  }
+}
