@@ -356,6 +356,7 @@ CREATE INDEX "runs_flow" ON "hookline"."runs" USING btree ("flow_id","key");--> 
 CREATE INDEX "runs_status" ON "hookline"."runs" USING btree ("status","flow_id","key") WHERE "hookline"."runs"."status" != 'succeeded';--> statement-breakpoint
 CREATE INDEX "runs_tests" ON "hookline"."runs" USING btree ("flow_id","key") WHERE "hookline"."runs"."mode" = 'test';--> statement-breakpoint
 CREATE INDEX "runs_wake" ON "hookline"."runs" USING btree ("wake_at") WHERE "hookline"."runs"."wake_at" is not null;--> statement-breakpoint
+CREATE INDEX "runs_owner" ON "hookline"."runs" USING btree ("owner") WHERE "hookline"."runs"."owner" is not null and "hookline"."runs"."ms" is null;--> statement-breakpoint
 CREATE INDEX "runs_origin" ON "hookline"."runs" USING btree ("origin") WHERE "hookline"."runs"."origin" is not null;--> statement-breakpoint
 CREATE INDEX "runs_chat" ON "hookline"."runs" USING btree ("flow_id","chat","key") WHERE "hookline"."runs"."chat" is not null and "hookline"."runs"."ms" is null;--> statement-breakpoint
 CREATE UNIQUE INDEX "signals_address" ON "hookline"."signals" USING btree ("origin","address");--> statement-breakpoint
