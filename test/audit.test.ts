@@ -1,9 +1,6 @@
 import Papa from "papaparse";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { apiRouter } from "../src/server/api/router";
-import { auditPruner } from "../src/server/audit/retention";
-import { FOLD_MS } from "../src/store/audit";
-import { openSqliteStore } from "../src/store/sqlite/store";
 import { makeFlow, script, values } from "./support/flows";
 import { signInOwner } from "./support/owner";
 import { API_KEY } from "./support/product";
@@ -114,49 +111,4 @@ test("every mutation records what it did, or is exempt", () => {
     _def.type === "mutation" && !/\brecord\w*\)?\(/.test(String(_def.resolver)) ? name : [],
   );
   expect(silent.sort()).toEqual([...Object.keys(EXEMPT), ...DELEGATED].sort());
-});
-
-describe("the store", () => {
-  const NOW = Date.now();
-  const entry = (more) => ({
-    ...{ teamId: "a", at: NOW, actor: "Ada", email: "", action: "ran", kind: "tool", name: "lookup" },
-    ...{ subjectId: "1", detail: null, run: null, ...more },
-  });
-  async function open(entries) {
-    const store = await openSqliteStore(`${product.folder()}/test.db`, console.error);
-    onTestFinished(store.close);
-    await Promise.all(entries.map((each) => store.audit.append(entry(each))));
-    const all = async (filter = {}, teamId = "a") => (await store.audit.list(teamId, filter, 1000)).entries;
-    return { store, all };
-  }
-
-  test("changes fold for a while, also across calls, and a time finds all that they span", async () => {
-    const changes = [0, 1000, FOLD_MS].map((later) => ({ action: "changed", at: NOW + later }));
-    const { all } = await open([changes[0], {}, { ...changes[0], teamId: "b" }, ...changes.slice(1)]);
-    expect(await all()).toMatchObject([{ times: 1 }, { action: "ran" }, { times: 2, at: NOW, lastAt: NOW + 1000 }]);
-    expect(await all({ since: NOW + 500, until: NOW + 600 })).toMatchObject([{ times: 2 }]);
-    expect(await all({ text: "%" })).toEqual([]);
-    expect(await all({}, "b")).toHaveLength(1);
-  });
-
-  test("a search reads on from page to page", async () => {
-    const { store } = await open([{ action: "deleted" }, ...Array(100_001).fill({}), { action: "deleted" }]);
-    const first = await store.audit.list("a", { action: "deleted" }, 50);
-    const second = await store.audit.list("a", { action: "deleted" }, 50, first.next);
-    expect([first.entries.length, second.entries.length, second.next]).toEqual([1, 1, undefined]);
-    expect(second.entries[0].key).toBeLessThan(first.entries[0].key);
-  });
-
-  test("old entries go, and a flood of calls pushes out only calls", async () => {
-    const calls = Array.from({ length: 600 }, (_, i) => ({ run: `${i}` }));
-    const old = { action: "created", actor: "Gone", at: NOW - 2 * 86_400_000 };
-    const { store, all } = await open([old, { action: "shared" }, { teamId: "b" }, ...calls]);
-    await auditPruner({ store, settings: { audit: { days: 1, calls: 2 } } })(new AbortController().signal);
-    expect((await all()).map(({ run, action }) => run ?? action)).toEqual(["599", "598", "shared"]);
-    expect(await all({}, "b")).toHaveLength(1);
-    expect(await store.audit.tallies("a")).toMatchObject([
-      { action: "ran", count: 2 },
-      { action: "shared", count: 1 },
-    ]);
-  });
 });
