@@ -82,18 +82,20 @@ export interface Services {
 type Given = Pick<Services, "net" | "files" | "limits" | "runs" | "connection" | "database" | "searchEngines"> & {
   /** The data folder. */
   folder: string;
+  /** The folder of the sandbox. */
+  sandbox: string;
   inCluster?: boolean;
   shared: Shared;
   sandboxes: SandboxSettings;
   mcp: Omit<McpOptions, "net" | "limits" | "connection">;
 };
 
-export function createServices({ shared, folder, inCluster, sandboxes, ...given }: Given): Services {
+export function createServices({ shared, folder, sandbox, inCluster, sandboxes, ...given }: Given): Services {
   const { net, files } = given;
   const databases = new Databases(inCluster ? undefined : join(folder, "databases"), net);
   const mcp = new McpServers({ ...given.mcp, net, limits: given.limits, connection: given.connection });
   const jsSandbox = new JsSandbox(given.limits);
-  const osSandbox = new OsSandbox(join(folder, "sandbox"), net, files, given.limits, sandboxes);
+  const osSandbox = new OsSandbox(sandbox, net, files, given.limits, sandboxes);
   return {
     ...given,
     jsSandbox,

@@ -63,7 +63,7 @@ function noteEnd(
 /** All that runs flows, with no port of its own. The server and `hookline run` are both built on it. */
 export async function createApp(
   options: CoreOptions,
-  { store, vault, files, path, postgres }: DataFolder,
+  { store, vault, files, path, sandbox, postgres }: DataFolder,
   baseUrl: string,
   listening?: string,
 ): Promise<App> {
@@ -99,6 +99,7 @@ export async function createApp(
     mcp: { ...settings.mcp, stored: (teamId, name) => keyring.ringOf(teamId).mcpServers.get(name)?.target },
     shared,
     folder: path,
+    sandbox,
     inCluster: !!postgres,
     sandboxes: settings.sandboxes,
     files,

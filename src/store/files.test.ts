@@ -5,16 +5,21 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { missingDatabase } from "../../test/support/databases";
 import { ask, postgresForFile } from "../../test/support/postgres";
 import { keyAt } from "../engine/run-id";
 import { DiskFiles } from "./disk-files";
+import { takeSandbox } from "./folder";
 import { PostgresFiles, storeFile } from "./postgres/files";
 import { openPostgresStore, type PostgresStore } from "./postgres/store";
 
 const { newDatabase } = postgresForFile();
+const missing = !!missingDatabase("postgres");
 const folder = mkdtempSync(join(tmpdir(), "hookline-files-"));
-let url: string, stores: PostgresStore[], one: PostgresFiles, other: PostgresFiles;
+let stores: PostgresStore[] = [];
+let url: string, one: PostgresFiles, other: PostgresFiles;
 beforeAll(async () => {
+  if (missing) return;
   url = await newDatabase();
   stores = [await openPostgresStore(url, () => {}), await openPostgresStore(url, () => {})];
   [one, other] = stores.map(({ postgres }) => new PostgresFiles(postgres));
@@ -31,27 +36,30 @@ const rowsOf = async (id) => (await ask(url, "select from hookline.files where i
 const forget = (id) => ask(url, "delete from hookline.run_files where file_id = $1 and run_key = $2", [id, runKey]);
 const disk = new DiskFiles(folder);
 
-describe.each([
-  ["on disk", () => [disk, disk]],
-  ["in PostgreSQL", () => [one, other]],
-])("%s", (_, open) => {
-  test.each([0, 1, 2 ** 19, 2 ** 20 + 7])("a kept file of %i bytes is read whole until it is removed", async (size) => {
-    const [writer, reader] = open();
-    const bytes = randomBytes(size);
-    const spool = writer.spool();
-    const file = await save(spool, bytes.subarray(0, 1000), bytes.subarray(1000));
-    expect(file).toMatchObject({ size, name: "a.bin", type: "application/octet-stream" });
-    await writer.keep([file.id, file.id], runKey);
-    await reader.keep([file.id], runKey);
-    spool.discard();
-    expect((await buffer(reader.read(file.id))).equals(bytes)).toBe(true);
-    await forget(file.id);
-    await reader.remove([file.id]);
-    expect(await has(writer, file.id)).toBe(false);
-  });
-});
+describe.each([["on disk", () => [disk, disk]], ...(missing ? [] : [["in PostgreSQL", () => [one, other]]])])(
+  "%s",
+  (_, open) => {
+    test.each([0, 1, 2 ** 19, 2 ** 20 + 7])(
+      "a kept file of %i bytes is read whole until it is removed",
+      async (size) => {
+        const [writer, reader] = open();
+        const bytes = randomBytes(size);
+        const spool = writer.spool();
+        const file = await save(spool, bytes.subarray(0, 1000), bytes.subarray(1000));
+        expect(file).toMatchObject({ size, name: "a.bin", type: "application/octet-stream" });
+        await writer.keep([file.id, file.id], runKey);
+        await reader.keep([file.id], runKey);
+        spool.discard();
+        expect((await buffer(reader.read(file.id))).equals(bytes)).toBe(true);
+        if (reader !== disk) await forget(file.id);
+        await reader.remove([file.id]);
+        expect(await has(writer, file.id)).toBe(false);
+      },
+    );
+  },
+);
 
-describe("in a cluster", () => {
+describe.skipIf(missing)("in a cluster", () => {
   test("a file that broke off is absent, and a spool discards only what nobody has kept", async () => {
     async function* breaking() {
       yield randomBytes(2 ** 20);
@@ -67,6 +75,15 @@ describe("in a cluster", () => {
     spool.discard();
     await expect.poll(() => rowsOf(loose.id), { timeout: 20_000 }).toBe(0);
     expect(await has(other, kept.id)).toBe(true);
+  });
+
+  test("processes that share a data folder each have a sandbox, which a later one takes over", () => {
+    const [first, second] = [takeSandbox(folder), takeSandbox(folder)];
+    first.release();
+    const third = takeSandbox(folder);
+    for (const { release } of [second, third]) release();
+    expect(second.sandbox).not.toBe(first.sandbox);
+    expect(third.sandbox).toBe(first.sandbox);
   });
 
   test("of a hold and a removal at once, exactly one has its way", async () => {

@@ -14,6 +14,8 @@ import { openVault, type Vault } from "./vault";
 
 export interface DataFolder {
   path: string;
+  /** The folder of this process's sandbox. */
+  sandbox: string;
   store: Store;
   files: Files;
   vault: Vault;
@@ -23,11 +25,31 @@ export interface DataFolder {
 }
 
 /** SQLite's file lock is the system's, so it ends with the process, however that ends. */
-function lock(folder: string): Sqlite.Database {
-  const held = new Sqlite(join(folder, "server.lock"), { timeout: 500 });
-  held.pragma("journal_mode = MEMORY");
-  held.exec("begin exclusive");
-  return held;
+function lock(path: string, timeout: number): Sqlite.Database {
+  const held = new Sqlite(path, { timeout });
+  try {
+    held.pragma("journal_mode = MEMORY");
+    held.exec("begin exclusive");
+    return held;
+  } catch (error) {
+    held.close();
+    throw error;
+  }
+}
+
+/** A cluster's processes may share a folder. Each takes the first sandbox in it that no other is using. */
+export function takeSandbox(folder: string): { sandbox: string; release(): void } {
+  for (let number = 1; ; number++) {
+    const sandbox = resolve(folder, `sandbox-${number}`);
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      accessSync(folder, constants.W_OK);
+      const held = lock(`${sandbox}.lock`, 0);
+      return { sandbox, release: () => void held.close() };
+    } catch (error) {
+      if (codeOf(error) !== "SQLITE_BUSY") throw explain(folder, error);
+    }
+  }
 }
 
 function ownKey(folder: string): string {
@@ -70,7 +92,7 @@ export async function openDataFolder(
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    held = lock(folder);
+    held = lock(join(folder, "server.lock"), 500);
     const path = join(folder, DATABASE_FILE);
     // Made here so that it, and the files that SQLite puts beside it, are private in a folder that is not.
     writeFileSync(path, "", { flag: "a", mode: 0o600 });
@@ -79,7 +101,14 @@ export async function openDataFolder(
     });
     const fix = `Set HOOKLINE_ENCRYPTION_KEY to that key, or restore ${KEY_FILE}.`;
     const vault = await openVault(store, key ?? ownKey(folder), folder, fix);
-    return { path: resolve(folder), store, vault, close, files: new DiskFiles(join(folder, "files")) };
+    return {
+      path: resolve(folder),
+      sandbox: resolve(folder, "sandbox"),
+      store,
+      vault,
+      close,
+      files: new DiskFiles(join(folder, "files")),
+    };
   } catch (error) {
     await close();
     throw explain(folder, error);

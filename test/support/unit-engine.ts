@@ -28,6 +28,7 @@ export function memoryEngine(
     limits,
     runs,
     folder: "",
+    sandbox: "sandbox",
     sandboxes: { most: 1 },
   });
   const known = new Secrets(Object.entries(secrets).map(([name, value]) => ({ name, value, hosts: [] })));

@@ -5,6 +5,7 @@ import type { Postgres } from "./database";
 import type { PostgresSession } from "./session";
 
 const MOST_AT_ONCE = 1000;
+const PATIENCE_MS = 3000;
 const FIELDS = [
   "key",
   "at",
@@ -41,8 +42,7 @@ interface Group {
 export class AuditWriter implements Pick<AuditStore, "append"> {
   private lastKey = 0;
   private open?: Group;
-  /** Settles once all that was appended so far has been written, or has failed. */
-  idle: Promise<unknown> = Promise.resolve();
+  private last = Promise.resolve();
 
   constructor(private readonly postgres: Postgres) {}
 
@@ -61,18 +61,31 @@ export class AuditWriter implements Pick<AuditStore, "append"> {
     return this.open.written;
   };
 
+  /** Resolves once all that was appended so far has been written, or has failed. */
+  idle(): Promise<void> {
+    return this.last.catch(() => undefined);
+  }
+
   private newGroup(): Group {
     const entries: NewEntry[] = [];
-    const written = this.inTurn(() => {
+    const close = (): void => {
       if (this.open?.entries === entries) this.open = undefined;
+    };
+    const written = this.inTurn(() => {
+      close();
       return this.postgres.transaction("none", (session) => this.add(session, entries, NO_SEQUEL));
     });
+    written.catch(close);
     return { entries, written };
   }
 
+  /** While the database is away, those in line fail together, rather than each after a timeout of its own. */
   private inTurn(write: () => Promise<void>): Promise<void> {
-    const written = this.idle.then(write);
-    this.idle = written.catch(() => undefined);
+    const asked = performance.now();
+    const written = this.last.then(write, (error) =>
+      performance.now() - asked < PATIENCE_MS ? write() : Promise.reject(error),
+    );
+    this.last = written;
     return written;
   }
 

@@ -12,6 +12,8 @@ const FILES_AT_A_TIME = 500;
 const CHUNKS_AT_A_TIME = 100;
 /** A file that no run has named after this long was left by a crash. */
 const STRAY_MS = 6 * 3_600_000;
+/** A sweep looks at every file. */
+const SWEEP_MS = 3_600_000;
 /** The `writtenAt` of a file that is being deleted. */
 const CONDEMNED = 0;
 
@@ -63,6 +65,7 @@ export async function storeFile(postgres: Postgres, id: string, bytes: AsyncIter
 export class PostgresFiles implements Files {
   /** Saved here, and neither kept nor discarded yet. */
   private readonly loose = new Set<string>();
+  private sweptAt = 0;
 
   constructor(private readonly postgres: Postgres) {}
 
@@ -103,6 +106,8 @@ export class PostgresFiles implements Files {
   }
 
   async sweep(now: number): Promise<void> {
+    if (now - this.sweptAt < SWEEP_MS) return;
+    this.sweptAt = now;
     await this.postgres.transaction("none", async ({ db }) => {
       const uncommitted = notExists(db.select({ key: runs.key }).from(runs).where(eq(runs.key, runFiles.runKey)));
       const old = and(ne(runFiles.runKey, NO_RUN), lt(runFiles.runKey, keyAt(now - STRAY_MS)));

@@ -1,7 +1,6 @@
-import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { codeOf, HooklineError } from "../../value/error";
-import type { DataFolder } from "../folder";
+import { type DataFolder, takeSandbox } from "../folder";
 import { openVault } from "../vault";
 import { reasonOf } from "./database";
 import { PostgresFiles } from "./files";
@@ -31,9 +30,10 @@ export async function openShared(
   });
   try {
     const vault = await openVault(store, key, "PostgreSQL", "Set HOOKLINE_ENCRYPTION_KEY to that key.");
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const { sandbox, release } = takeSandbox(folder);
+    const close = (): Promise<void> => store.close().finally(release);
     const files = new PostgresFiles(store.postgres);
-    return { path: resolve(folder), store, vault, files, postgres: store.postgres, close: store.close };
+    return { path: resolve(folder), sandbox, store, vault, files, postgres: store.postgres, close };
   } catch (error) {
     await store.close();
     throw error;

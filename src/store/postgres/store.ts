@@ -63,7 +63,7 @@ export async function openPostgresStore(url: string, onError: (message: string) 
       return authAdapter(postgres);
     },
     async close() {
-      await Promise.all([committer.close(), audit.idle]);
+      await Promise.all([committer.close(), audit.idle()]);
       await Promise.all([postgres.close(), leaveLane()]);
     },
   };
