@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { makeCertificates } from "../../../test/support/certificates";
 import { freePort, missingDatabase, startDatabase } from "../../../test/support/databases";
 import { ask, ENCRYPTION_KEY } from "../../../test/support/postgres";
@@ -72,6 +72,7 @@ describe.skipIf(missingDatabase("postgres") || missing("openssl"))("opening Post
 
   test("sslmode encrypts, and verifies the server unless it says not to", async () => {
     const warn = vi.spyOn(process, "emitWarning");
+    onTestFinished(() => warn.mockRestore());
     const isEncrypted = async (query) => {
       const { postgres, close } = await open(address(`fresh?${query}`));
       const text = "select ssl from pg_stat_ssl where pid = pg_backend_pid()";

@@ -43,11 +43,13 @@ export function flowQueries(session: Session): FlowStore {
       // SQLite gives 0 or 1.
       return { ...published, changed: Boolean(published.changed) };
     }),
+    // With `=`, PostgreSQL may go back through every flow's runs to find the last of a quiet one.
     lastRun: sql`(
       select cast(${dialect.jsonObject}(
         'status', replace(${runs.status}, 'queued', 'waiting'), 'startedAt', ${runs.startedAt}
       ) as text)
-      from ${runs} where ${runs.flowId} = ${flows.id} and ${runs.mode} = 'live' order by ${runs.key} desc limit 1
+      from ${runs} where ${runs.flowId} between ${flows.id} and ${flows.id} and ${runs.mode} = 'live'
+      order by ${runs.flowId} desc, ${runs.key} desc limit 1
     )`.mapWith((text): FlowSummary["lastRun"] => JSON.parse(text)),
   };
 
