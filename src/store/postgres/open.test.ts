@@ -6,8 +6,12 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { makeCertificates } from "../../../test/support/certificates";
 import { freePort, missingDatabase, startDatabase } from "../../../test/support/databases";
-import { ask, ENCRYPTION_KEY } from "../../../test/support/postgres";
+import { makeFlow, reply } from "../../../test/support/flows";
+import { signIn, signInOwner } from "../../../test/support/owner";
+import { ask, clusterOn, ENCRYPTION_KEY } from "../../../test/support/postgres";
+import { Product } from "../../../test/support/product";
 import { missing } from "../../../test/support/programs";
+import { BUILTIN_TOOLS } from "../../nodes/builtin/tools";
 import { openShared } from "./open";
 
 describe.skipIf(missingDatabase("postgres") || missing("openssl"))("opening PostgreSQL", () => {
@@ -35,7 +39,7 @@ describe.skipIf(missingDatabase("postgres") || missing("openssl"))("opening Post
     writeFileSync(rules, `host all app 127.0.0.1/32 scram-sha-256\n${readFileSync(rules, "utf8")}`);
     await ask(server.url, "select pg_reload_conf()");
     await ask(server.url, `create role app login password '${PASSWORD}'`);
-    for (const name of ["fresh", "later"]) await ask(server.url, `create database ${name} owner app`);
+    for (const name of ["fresh", "later", "served"]) await ask(server.url, `create database ${name} owner app`);
     await ask(server.url, "create database latin owner app encoding 'LATIN1' template template0");
   });
   afterAll(async () => {
@@ -49,6 +53,21 @@ describe.skipIf(missingDatabase("postgres") || missing("openssl"))("opening Post
     const hashes = readMigrationFiles({ migrationsFolder: "drizzle/postgres" }).map(({ hash }) => ({ hash }));
     expect(await ask(address("fresh"), "select hash from hookline.migrations order by id")).toEqual(hashes);
     expect(await refusal(address("fresh"), "00".repeat(32))).toMatch(/written with another encryption key/);
+  });
+
+  test("servers that start together publish their files and the built-in tools once, and share an owner", async () => {
+    const product = new Product();
+    onTestFinished(() => product.clean());
+    const flows = ["a", "b", "c"].map((name) => makeFlow(name, { out: reply("{}") }));
+    const env = clusterOn(address("served"));
+    const [first, ...rest] = await Promise.all([1, 2, 3].map(() => product.serve(flows, { env })));
+    const numbers = await ask(address("served"), "select number::int, count(*)::int from hookline.versions group by 1");
+    expect(numbers).toEqual([{ number: 1, count: flows.length + BUILTIN_TOOLS.length }]);
+    const owner = await signInOwner(first);
+    for (const other of rest) {
+      expect(await other.client(owner.headers).flows.list.query()).toHaveLength(flows.length);
+      expect((await (await signIn(other, owner)).api.account.me.query()).user.email).toBe(owner.email);
+    }
   });
 
   test("what cannot be opened is named, and the password is not", async () => {
