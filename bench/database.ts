@@ -1,6 +1,6 @@
-import pg from "pg";
 import { fromRoot } from "../src/root";
 import { applyLoad, median } from "./load";
+import { ask, startPostgres } from "./postgres";
 import { start, startHookline } from "./servers";
 import { BODY } from "./throughput";
 
@@ -9,14 +9,12 @@ const EXPECTED = '{"name":"Customer 70412","tier":"gold"}';
 
 /** A lookup by key in PostgreSQL: as a flow, and as a server written by hand, in interleaved rounds. */
 export async function database(): Promise<void> {
-  // By its path, since the tests' helpers are not type-checked.
-  const { startDatabase } = await import(fromRoot("test/support/databases.ts"));
-  const postgres: { url: string; close(): Promise<void> } = await startDatabase("postgres");
-  const client = new pg.Client(postgres.url);
-  await client.connect();
-  await client.query(`create table customers (id int primary key, name text, tier text);
-    insert into customers select n, 'Customer ' || n, 'gold' from generate_series(1, 100000) n`);
-  await client.end();
+  const postgres = await startPostgres();
+  await ask(
+    postgres.url,
+    `create table customers (id int primary key, name text, tier text);
+    insert into customers select n, 'Customer ' || n, 'gold' from generate_series(1, 100000) n`,
+  );
 
   const hookline = await startHookline(undefined, { HOOKLINE_SECRET_POSTGRES: postgres.url });
   const byHand = await start(["--import", "tsx", fromRoot("bench/lookup-server.ts"), postgres.url]);

@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { agents } from "./agents";
+import { cluster } from "./cluster";
 import { code } from "./code";
 import { database } from "./database";
 import { editor } from "./editor";
@@ -21,6 +22,7 @@ const peers = new Map(values.peer.map((each) => each.split(/=(.*)/, 2) as [strin
 const benchmarks = new Map(
   Object.entries({
     throughput: () => throughput(peers),
+    cluster,
     code,
     database,
     tools,
