@@ -9,7 +9,7 @@ import type { App } from "./app";
 import { fromFlowText, toFlowText, toNewFlow } from "./catalog";
 import { remember } from "./changes/remember";
 import { failingTests } from "./replay/tests";
-import { removeFiles } from "./runs/retention";
+import { followUp } from "./runs/retention";
 
 const REFUSALS: Record<Refusal, [HooklineError["code"], string]> = {
   not_found: ["not_found", "There is no such flow or tool. It may have been deleted."],
@@ -108,13 +108,7 @@ export async function deleteFlow(app: App, teamId: string, id: string): Promise<
     keys = await app.store.runs.unfinished(teamId, id, undefined, DELETE_BATCH);
     if (keys.length === 0) break;
   }
-  for (let more = true; more; ) {
-    const { count, files } = await app.store.retention.deleteOfFlow(teamId, id, DELETE_BATCH);
-    await removeFiles(
-      app,
-      files.map((file) => file.id),
-    );
-    more = count > 0;
-  }
+  for (let more = true; more; )
+    more = (await followUp(app, await app.store.retention.deleteOfFlow(teamId, id, DELETE_BATCH))) > 0;
   await app.store.flows.delete(teamId, id);
 }

@@ -32,6 +32,8 @@ describe.each(storesForFile())("%s", (database, openStores) => {
 
   test("servers that write and prune at once lose no entry, fold into one, and keep the tallies true", async () => {
     const { store, stores, all } = await open([]);
+    // Two servers may have the same lane for a moment.
+    for (const { postgres } of stores) if (postgres) postgres.self.lane.index = 0;
     const actors = ["Ada", "Bo\u0000b", "\u00c9ve"];
     async function write(each, order) {
       for (let round = 0; round < 20; round++) {

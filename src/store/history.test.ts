@@ -127,6 +127,17 @@ describe.each(storesForFile())("%s", (_, openStores) => {
     expect((await prune(9999)).count).toBe(2);
   });
 
+  test("a run that began as its flow was deleted goes, finished or not, and no other", async () => {
+    const [flow, stays] = [await flowIn("late", "late"), await flowIn("late", "later")];
+    const key = await add(stays);
+    await store.flows.delete(flow.teamId, flow.flowId);
+    const files = [{ id: "late", size: 1 }];
+    await Promise.all([add(flow, { files }), add(flow, { status: "queued" })]);
+    expect(await other.retention.deleteOfNoFlow(9)).toEqual({ count: 2, files });
+    expect((await other.retention.deleteOfNoFlow(9)).count).toBe(0);
+    expect(await pages(flow.teamId, { limit: 9 })).toEqual([[key]]);
+  });
+
   test("the size falls as runs go, and two servers that prune at once stop at the target", async () => {
     const flow = await flowIn("heavy", "heavy");
     const total = async () => Object.values(await other.history.size()).reduce((sum, bytes) => sum + bytes);

@@ -86,4 +86,6 @@ export interface RetentionStore {
   checkpoint(): Promise<void>;
   /** Deletes up to `limit` runs of the flow. */
   deleteOfFlow(teamId: string, flowId: string, limit: number): Promise<Deleted>;
+  /** Deletes up to `limit` runs whose flow is gone. A server may start one before it hears that another deleted the flow. */
+  deleteOfNoFlow(limit: number): Promise<Deleted>;
 }

@@ -22,7 +22,6 @@ export function storesForFile() {
     return [opened.at(-1), opened.at(-1)];
   }
 
-  // Both have the same lane, as a server may that woke from a freeze.
   async function onPostgres() {
     const url = await newDatabase();
     opened.push(await openPostgresStore(url, console.error), await openPostgresStore(url, console.error));

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { keyAt } from "../../engine/run-id";
+import type { Deleted } from "../../store/history";
 import { DEDUPE_MS } from "../../store/runs";
 import type { App } from "../app";
 
@@ -10,10 +11,19 @@ const REST_MS = 10;
 /** It goes a little below the cap, so that it need not begin again at once. */
 const TARGET_SHARE = 0.95;
 
-export function removeFiles({ services }: App, ids: string[]): Promise<void> {
+function removeFiles({ services }: App, ids: string[]): Promise<void> {
   // A cached reply may name one of them.
   if (ids.length > 0) services.cache.clear();
   return services.files.remove(ids);
+}
+
+/** Removes the files that went with some runs, and tells how many runs they were. */
+export async function followUp(app: App, { count, files }: Deleted): Promise<number> {
+  await removeFiles(
+    app,
+    files.map(({ id }) => id),
+  );
+  return count;
 }
 
 /** Deletes what is too old, and then the oldest runs for as long as the data is over its cap. */
@@ -25,6 +35,7 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
   const repeat = async (step: () => Promise<number>): Promise<void> => {
     while (!signal.aborted && (await step()) > 0) await sleep(REST_MS);
   };
+  if (app.postgres) await repeat(async () => followUp(app, await store.retention.deleteOfNoFlow(BATCH * 10)));
   await repeat(() => store.retention.tidy());
   let { database, files } = await store.history.size();
 
@@ -42,10 +53,7 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
         downTo: app.postgres && target,
         limit: urgent ? BATCH * 10 : BATCH,
       });
-      await removeFiles(
-        app,
-        done.files.map(({ id }) => id),
-      );
+      await followUp(app, done);
       files -= done.files.reduce((sum, { size }) => sum + size, 0);
       ({ database, next: from } = done);
       if (done.count > 0 && !urgent) await sleep(REST_MS);

@@ -140,6 +140,19 @@ export function retentionQueries(session: Session): RetentionStore {
 
     checkpoint: dialect.space.checkpoint,
 
+    async deleteOfNoFlow(limit) {
+      await takeTurn();
+      // It leaps from flow to flow in the index, and so reads one run of each.
+      const [gone] = await dialect.values<[string]>(sql`with recursive ran (id) as (
+          select min(flow_id) from runs
+          union all select (select min(flow_id) from runs where flow_id > ran.id) from ran where ran.id is not null
+        ) select id from ran where id is not null and not exists (select 1 from flows where flows.id = ran.id) limit 1`);
+      const { key, token, origin, flowId } = runs;
+      return remove(
+        gone ? await db.select({ key, token, origin }).from(runs).where(eq(flowId, gone[0])).limit(limit) : [],
+      );
+    },
+
     async deleteOfFlow(teamId, flowId, limit) {
       await takeTurn();
       return remove(await selectRuns(and(eq(flows.teamId, teamId), eq(runs.flowId, flowId)), undefined, limit));
