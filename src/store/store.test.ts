@@ -603,8 +603,10 @@ describe.each(DATABASES)("%s", (_, makePlace, open, servers) => {
     await Promise.all([synced, store.close()]);
     await connect();
     const run = { ...ref, ...end, flow: "a", version: 1, retryOf: "earlier" };
-    expect(await runs.get(team, ref, 0)).toMatchObject({ run, commits: [first, last] });
-    expect((await runs.get(team, ref, 1)).commits).toEqual([last]);
+    // The bytes may come as a Buffer.
+    const read = { ...last, texts: expect.toSatisfy((bytes) => Buffer.compare(bytes, last.texts) === 0) };
+    expect(await runs.get(team, ref, 0)).toMatchObject({ run, commits: [first, read] });
+    expect((await runs.get(team, ref, 1)).commits).toEqual([read]);
     expect([await runs.get(team, { ...ref, token: "guess" }, 0), await runs.lastKey()]).toEqual([undefined, ref.key]);
   });
 
