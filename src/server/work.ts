@@ -36,8 +36,8 @@ export async function openData(data: string, { settings, log }: CoreOptions): Pr
 /** Starts the work that no request starts. It gives the function that stops it all, and closes `folder`. */
 export async function startWork(app: App, folder: DataFolder): Promise<(port?: Port) => Promise<void>> {
   const { engine, dispatcher, library, postgres } = app;
-  app.changes?.start();
   const duties = await (postgres ? (await import("./cluster/cluster")).joinCluster(app, postgres) : workAlone(app));
+  app.changes?.start();
   const tallying = new Chores(app).every(TALLY_MS, () => library.tally.flush());
 
   return async (port) => {

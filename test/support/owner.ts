@@ -1,6 +1,6 @@
 import { vi } from "vitest";
 
-const ACCOUNT = { name: "Owner", email: "owner@example.com", password: "a long password" };
+export const ACCOUNT = { name: "Owner", email: "owner@example.com", password: "a long password" };
 
 const cookiesOf = (response) => response.headers.getSetCookie().map((line) => line.split(";", 1)[0]);
 
