@@ -42,7 +42,11 @@ export class Deliveries {
   /** The store refuses the run if another server, or a retry, was quicker. The next look then finds theirs. */
   private async settle(route: Route, dedupe: string, trigger: StepResult, tries = 3): Promise<Delivery> {
     const found = await this.findOrStart(route, dedupe, trigger);
-    const isRefused = "run" in found && !(await found.run.stored()) && found.run.progress.refused;
+    if (!("run" in found)) return found;
+    // A run may leave memory once it is stored, and a handle that nobody watches then never hears of it again.
+    const unwatch = found.run.watch(() => undefined);
+    const isRefused = !(await found.run.stored()) && found.run.progress.refused;
+    setImmediate(unwatch);
     return isRefused && tries > 1 ? this.settle(route, dedupe, trigger, tries - 1) : found;
   }
 
