@@ -4,6 +4,10 @@ import { HooklineError, messageOf } from "../value/error";
 import { EXIT, type ExitCode, print, tell } from "./output";
 
 export function backup(folder: string, { data }: { data: string }): ExitCode {
+  if (process.env.HOOKLINE_DATABASE_URL?.trim()) {
+    const fix = `Back it up with pg_dump, and keep HOOKLINE_ENCRYPTION_KEY too. To copy ${data} instead, unset the variable.`;
+    throw new HooklineError("bad_request", `HOOKLINE_DATABASE_URL is set, so the data is in PostgreSQL. ${fix}`);
+  }
   const to = resolve(folder);
   try {
     const { hasKey } = backUp(resolve(data), to);

@@ -2,8 +2,10 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hashPassword, password } from "../server/accounts/people";
+import { readSettings } from "../server/settings";
 import { DATABASE_FILE } from "../store/backup";
 import { openSqliteStore } from "../store/sqlite/store";
+import type { Store } from "../store/store";
 import { HooklineError, messageOf } from "../value/error";
 import { readText } from "./files";
 import { EXIT, type ExitCode, print, tell } from "./output";
@@ -15,19 +17,25 @@ function typedPassword(): string {
 }
 
 /** It opens the database without the folder's lock, since the server may be running. */
+async function openStore(data: string): Promise<Store> {
+  const { databaseUrl } = readSettings(process.env);
+  if (databaseUrl) return (await import("../store/postgres/open")).connect(databaseUrl, tell);
+  const path = join(data, DATABASE_FILE);
+  if (!existsSync(path))
+    throw new HooklineError("not_found", `${data} is not a Hookline data folder. Name the right one with --data.`);
+  return openSqliteStore(path, tell).catch((error) => {
+    throw new HooklineError("unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`);
+  });
+}
+
 export async function resetPassword(
   typed: string,
   { data, stdin }: { data: string; stdin?: boolean },
 ): Promise<ExitCode> {
-  const path = join(data, DATABASE_FILE);
-  if (!existsSync(path))
-    throw new HooklineError("not_found", `${data} is not a Hookline data folder. Name the right one with --data.`);
   const email = typed.trim().toLowerCase();
   const chosen = stdin ? typedPassword() : randomBytes(12).toString("hex");
   const hash = await hashPassword(chosen);
-  const store = await openSqliteStore(path, tell).catch((error) => {
-    throw new HooklineError("unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`);
-  });
+  const store = await openStore(data);
   try {
     const id = await store.accounts.setPassword(email, hash);
     if (!id) throw new HooklineError("not_found", `There is no account with the email ${email}.`);

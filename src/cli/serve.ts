@@ -5,6 +5,7 @@ import type { FlowFile } from "../flow/file";
 import { createLog } from "../server/log";
 import { startServer } from "../server/server";
 import { readSettings } from "../server/settings";
+import { holdsAnother } from "../store/copy/left-behind";
 import { HooklineError } from "../value/error";
 import { checkFile, jsonFilesIn } from "./files";
 import { type ExitCode, print, tell } from "./output";
@@ -51,6 +52,10 @@ export async function serve({ port, host, data, flows: folder }: ServeOptions): 
   const counts = Object.entries(countBy(published, ({ kind }) => kind ?? "flow")).sort();
   const words = counts.map(([kind, count]) => `${count} ${kind}${count === 1 ? "" : "s"}`);
   if (words.length > 0) tell(`Published ${words.join(" and ")} from ${folder}.`);
+  if (app.postgres && app.setupToken && holdsAnother(data, app.mainTeam.id)) {
+    const fix = `To bring it along, stop this server and run: hookline copy-to-postgres --data ${data}`;
+    tell(`${data} holds a SQLite installation, which is not used while HOOKLINE_DATABASE_URL is set. ${fix}`);
+  }
   print(`Hookline is running at ${app.baseUrl}`);
   if (app.setupToken)
     print(`\nOpen this link to make the owner account:\n\n  ${app.baseUrl}/setup?token=${app.setupToken}\n`);

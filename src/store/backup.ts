@@ -17,7 +17,7 @@ import { codeOf, HooklineError } from "../value/error";
 export const DATABASE_FILE = "hookline.db";
 export const KEY_FILE = "encryption.key";
 /** Holds each team's built-in database. */
-const TEAM_DATABASES = "databases";
+export const TEAM_DATABASES = "databases";
 
 function sync(path: string, flags = "r+"): void {
   const fd = openSync(path, flags);

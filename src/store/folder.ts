@@ -37,6 +37,10 @@ function lock(path: string, timeout: number): Sqlite.Database {
   }
 }
 
+export function lockFolder(folder: string): Sqlite.Database {
+  return lock(join(folder, "server.lock"), 500);
+}
+
 /** A cluster's processes may share a folder. Each takes the first sandbox in it that no other is using. */
 export function takeSandbox(folder: string): { sandbox: string; release(): void } {
   for (let number = 1; ; number++) {
@@ -92,7 +96,7 @@ export async function openDataFolder(
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    held = lock(join(folder, "server.lock"), 500);
+    held = lockFolder(folder);
     const path = join(folder, DATABASE_FILE);
     // Made here so that it, and the files that SQLite puts beside it, are private in a folder that is not.
     writeFileSync(path, "", { flag: "a", mode: 0o600 });

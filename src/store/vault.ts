@@ -4,6 +4,8 @@ import type { Store } from "./store";
 
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
+/** The setting that says which key a store was written with. */
+export const FINGERPRINT = "key_fingerprint";
 
 /** Encrypts what must be stored but not be readable, with AES-256-GCM. */
 export class Vault {
@@ -18,6 +20,10 @@ export class Vault {
   derive(purpose: string): string {
     this.derived[purpose] ??= Buffer.from(hkdfSync("sha256", this.key, "hookline", purpose, 32)).toString("hex");
     return this.derived[purpose];
+  }
+
+  get fingerprint(): string {
+    return this.derive("fingerprint");
   }
 
   seal(text: string): string {
@@ -37,7 +43,7 @@ export class Vault {
 /** Throws if `store` was written with another key. `key` is 64 hex digits, and `place` says where the store is. */
 export async function openVault(store: Store, key: string, place: string, fix: string): Promise<Vault> {
   const vault = new Vault(Buffer.from(key, "hex"));
-  const fingerprint = vault.derive("fingerprint");
-  if ((await store.accounts.ensureSetting("key_fingerprint", fingerprint)) === fingerprint) return vault;
+  const { fingerprint } = vault;
+  if ((await store.accounts.ensureSetting(FINGERPRINT, fingerprint)) === fingerprint) return vault;
   throw new HooklineError("conflict", `The data in ${place} was written with another encryption key. ${fix}`);
 }

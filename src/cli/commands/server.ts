@@ -26,6 +26,13 @@ export function dataCommands(program: Command): void {
     .argument("<folder>", "a new or empty folder")
     .option("--data <folder>", "the folder to copy", "data")
     .action(action(async () => (await import("../backup")).backup));
+
+  program
+    .command("copy-to-postgres")
+    .description("copy a stopped server's data folder into the empty database at HOOKLINE_DATABASE_URL, and verify it")
+    .option("--data <folder>", "the folder to copy", "data")
+    .option("--force", "even if flows use the built-in sqlite database, which a cluster does not have")
+    .action(action(async () => (await import("../copy")).copy));
 }
 
 export function passwordCommand(program: Command): void {

@@ -40,7 +40,11 @@ async function* cut(pieces: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
 }
 
 /** Stores a file under a new id, and gives its size. It is absent until it is whole. No connection waits for `bytes`. */
-export async function storeFile(postgres: Postgres, id: string, bytes: AsyncIterable<Buffer>): Promise<number> {
+export async function storeFile(
+  postgres: Pick<Postgres, "transaction">,
+  id: string,
+  bytes: AsyncIterable<Buffer>,
+): Promise<number> {
   let start = 0;
   for await (const data of cut(swept(bytes))) {
     const state = { size: data.length < CHUNK_BYTES ? start + data.length : null, writtenAt: Date.now() };
@@ -67,7 +71,7 @@ export class PostgresFiles implements Files {
   private readonly loose = new Set<string>();
   private sweptAt = 0;
 
-  constructor(private readonly postgres: Postgres) {}
+  constructor(private readonly postgres: Pick<Postgres, "transaction">) {}
 
   spool(): Spool {
     return spoolOf(

@@ -11,8 +11,8 @@ import { installTriggers } from "./triggers";
 const SET_UP = `set statement_timeout = 0;
   select set_config(name, '5s', false) from pg_settings where name = 'idle_session_timeout'`;
 
-/** Brings the tables up to date. Of servers that start together one does it, and the others wait for it. */
-export async function migrate(url: string): Promise<void> {
+/** Brings the tables up to date. Of servers that start together one does it. The others wait, for `andThen` too. */
+export async function migrate(url: string, andThen?: (client: pg.Client) => Promise<void>): Promise<void> {
   const config = {
     migrationsFolder: fromRoot("drizzle/postgres"),
     migrationsSchema: SCHEMA,
@@ -31,6 +31,7 @@ export async function migrate(url: string): Promise<void> {
     if (applied > known) throw new Error("a newer version of Hookline wrote it");
     if (applied < known) await apply(drizzle(client), config);
     await installTriggers(client);
+    await andThen?.(client);
   } finally {
     await client.end();
   }
