@@ -89,7 +89,7 @@ test("every file of the project that is named is there", () => {
   expect(paths.filter((path) => !existsSync(fromRoot(path)))).toEqual([]);
 });
 
-test.each(["src/", "src/server/"])("the layout has every folder in %s", (folder) => {
+test.each(["src/", "src/server/", "src/store/"])("the layout has every folder in %s", (folder) => {
   const { rows } = pageAt("docs/development.md").tables.find(({ head }) => head[0] === `Folder in ${folder}`);
   const folders = readdirSync(fromRoot(folder), { withFileTypes: true }).filter((each) => each.isDirectory());
   expect(sorted(rows.flatMap(([names]) => names.split(", ")))).toEqual(sorted(folders.map(({ name }) => name)));

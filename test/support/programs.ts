@@ -20,6 +20,7 @@ const PROGRAMS = {
   bubblewrap: { names: ["bwrap"], install: "apt-get install bubblewrap" },
   Python: { names: ["python3"], install: "apt-get install python3" },
   PostgreSQL: { names: ["postgres"], install: "apt-get install postgresql" },
+  pg_dump: { names: ["pg_dump"], install: "apt-get install postgresql" },
   MariaDB: { names: ["mariadbd"], install: "apt-get install mariadb-server" },
   Redis: { names: ["redis-server"], install: "apt-get install redis-server" },
   MongoDB: { names: ["mongod"], install: "install conda-forge's mongodb, and put mongod on PATH" },

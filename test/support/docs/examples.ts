@@ -3,7 +3,9 @@ import { expect, vi } from "vitest";
 import { fromRoot } from "../../../src/root";
 import { get, makeFlow, post, reply, values } from "../flows";
 import { signIn } from "../owner";
+import { clusterOn, createDatabase, ENCRYPTION_KEY } from "../postgres";
 import { API_KEY } from "../product";
+import { restoreReleased } from "../released";
 import { publish, runsOf, statuses } from "../suite";
 import { addPerson, addTeam } from "../teams";
 import { makeTool, param } from "../tools";
@@ -27,6 +29,8 @@ const shapeOf = (value) => {
 
 const storeDatabase = async (world, name, type) =>
   world.server.api.databases.put.mutate({ name, target: (await world.database(type)).target, replace: true });
+
+const newDatabase = async (world) => createDatabase((await world.database("postgres")).url);
 
 async function fillShop({ world }) {
   await storeDatabase(world, "shop", "postgres");
@@ -113,6 +117,61 @@ export const EXAMPLES = {
       const [{ url }] = desk.world.internet.sentTo("search.example.com");
       expect(url).toContain("q=site%3Adocs.example.com+retries");
     }),
+  ],
+
+  "docs/cluster.md#setting-up": [
+    serving(
+      async (shell, desk) => {
+        const joined = await desk.world.product.serve([PING], { env: clusterOn(desk.env.DATABASE_URL) });
+        await joined.stop();
+        await expect.poll(async () => (await fetchFrom(desk, "/hooks/main/ping")).text()).toBe("true");
+        process.kill(-shell.pid, "SIGKILL");
+      },
+      {
+        needs: ["PostgreSQL"],
+        before: async ({ env, world }) =>
+          Object.assign(env, { DATABASE_URL: await newDatabase(world), KEY: ENCRYPTION_KEY }),
+      },
+    ),
+  ],
+  "docs/cluster.md#with-docker": [DOCKER],
+  "docs/cluster.md#workers": [
+    source(
+      "sh",
+      async (text, desk) => {
+        const shell = desk.spawn(text);
+        await vi.waitUntil(() => "code" in shell || shell.out, 50_000);
+        expect(shell.out, shell.err).toMatch(/worker/i);
+        process.kill(-shell.pid, "SIGKILL");
+      },
+      { needs: ["PostgreSQL"], before: ({ env }) => Object.assign(env, clusterOn(env.DATABASE_URL)) },
+    ),
+  ],
+  "docs/cluster.md#moving-from-sqlite": [
+    transcript({
+      needs: ["PostgreSQL"],
+      before: async (desk) => {
+        const noBuiltIn = `update versions set text = replace(text, 'sqlite', 'postgres');
+          update flows set draft = replace(draft, 'sqlite', 'postgres')`;
+        restoreReleased(desk.path("hookline-data"), noBuiltIn);
+        desk.env.HOOKLINE_ENCRYPTION_KEY = "";
+        desk.env.NEW_DATABASE_URL = await newDatabase(desk.world);
+      },
+    }),
+  ],
+  "docs/cluster.md#backups": [
+    script(
+      async (_shell, { env, world }) => {
+        const restored = await world.product.serve([], { env: clusterOn(env.EMPTY_DATABASE_URL) });
+        expect(await runsOf(restored, "ping")).toMatchObject([{ status: "succeeded" }]);
+        expect((await restored.call("ping")).text).toBe("true");
+        await restored.stop();
+      },
+      {
+        needs: ["PostgreSQL", "pg_dump"],
+        before: async ({ env, world }) => Object.assign(env, { EMPTY_DATABASE_URL: await newDatabase(world) }),
+      },
+    ),
   ],
 
   "docs/code.md": [node({ items: [{ price: 2 }, { price: 3 }] }, ({ output }) => expect(output.result).toBe(5))],
