@@ -75,7 +75,7 @@ describe.each([
     const socket = connect(Number(new URL(server.url).port), "127.0.0.1");
     const head = `Host: localhost\r\nContent-Type: ${headers["content-type"]}\r\nContent-Length: ${body.length}`;
     socket.write(`POST /hooks/main/${flow} HTTP/1.1\r\n${head}\r\n\r\n`);
-    socket.write(body.subarray(0, 100_000));
+    socket.write(body.subarray(0, -1000));
     await expect.poll(stored).toHaveLength(before.length + 1);
     socket.destroy();
     await expect.poll(stored).toEqual(before);

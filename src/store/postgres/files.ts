@@ -7,7 +7,7 @@ import { NO_RUN } from "../sql/retention";
 import type { Postgres } from "./database";
 import { fileChunks, files, runFiles, runs } from "./tables";
 
-const CHUNK_BYTES = 2 ** 19;
+const CHUNK_BYTES = 2 ** 18;
 const FILES_AT_A_TIME = 500;
 const CHUNKS_AT_A_TIME = 100;
 /** A file that no run has named after this long was left by a crash. */
