@@ -67,5 +67,7 @@ export function send(response: ServerResponse, { status, headers, body }: Answer
   else response.end(headers.some((text) => BEYOND_ASCII.test(text)) ? Buffer.from(body) : body);
   if (request.complete) return;
   const timer = setTimeout(() => request.complete || request.socket.destroy(), LINGER_MS).unref();
-  request.once("close", () => clearTimeout(timer)).resume();
+  request.once("close", () => clearTimeout(timer));
+  // `resume` alone is forgotten if the body's reader has yet to let go. With a listener, the rest flows once it has.
+  request.on("data", () => undefined).resume();
 }
