@@ -4,10 +4,16 @@ import type { Lane } from "../../engine/run-id";
 import { connectionTo } from "./database";
 
 const RETRY_MS = 500;
+/** The first half of each lane's lock. */
+const LANES = "hashtext('hookline lane')";
+
+/** A row for each process that is using the database. */
+export const HELD_LANES = `select from pg_locks where locktype = 'advisory' and classid = ${LANES}::oid and objsubid = 2
+  and database = (select oid from pg_database where datname = current_database())`;
 
 /** The first lane that is free, counting from `$1`. `offset 0` keeps PostgreSQL from locking more than it returns. */
 const TAKE = `select lane from (select ($1::int + i) % $2::int as lane from generate_series(0, $2::int - 1) as i offset 0) as lanes
-  where pg_try_advisory_lock(hashtext('hookline lane'), lane) limit 1`;
+  where pg_try_advisory_lock(${LANES}, lane) limit 1`;
 
 async function take(url: string, lane: Lane): Promise<pg.Client> {
   const client = new pg.Client(connectionTo(url)).on("error", () => undefined);
