@@ -1,0 +1,37 @@
+import { startDatabase } from "../test/support/databases";
+import { makeFlow } from "../test/support/flows";
+import { button, card, expect, field, needs, shot, test } from "./fixtures";
+
+needs("PostgreSQL");
+
+test.use({
+  serverEnv: async ({ product: _ }, use) => {
+    const postgres = await startDatabase("postgres");
+    await use({ HOOKLINE_DATABASE_URL: postgres.url, HOOKLINE_ENCRYPTION_KEY: "5e".repeat(32) });
+    await postgres.close();
+  },
+});
+
+test("a cluster's editor does not offer the built-in database, and says what to use", async ({ page, app }) => {
+  const connection = page.getByRole("combobox", { name: "Connection" });
+  await app.open(
+    makeFlow("moved", { old: { type: "database", config: { connection: { type: "sqlite" }, query: "select 1" } } }),
+  );
+  await card(page, "old").click();
+  await expect(page.getByText("Use a PostgreSQL or MySQL connection").first()).toBeVisible();
+  await shot(page, "cluster-built-in");
+
+  await app.open(makeFlow("fresh", {}));
+  await button(page, "Add a node after start").click();
+  await page.getByRole("option", { name: /^Database/ }).click();
+  await expect(connection).toContainText("Choose a database");
+  await expect(connection).not.toContainText("Built-in");
+
+  await page.goto(`${app.url}/tools`);
+  await button(page, "Create tool").first().click();
+  await page.getByRole("radio", { name: /^Database/ }).check();
+  await field(page, "Name").fill("orders");
+  await page.keyboard.press("Enter");
+  await expect(connection).toContainText("Choose a database");
+  await expect(connection).not.toContainText("Built-in");
+});
