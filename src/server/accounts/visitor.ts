@@ -4,6 +4,7 @@ import { bearerOf } from "../../nodes/webhook/verify";
 import { HooklineError } from "../../value/error";
 import type { App } from "../app";
 import { type Caller, callerOfKey } from "./caller";
+import { throwUnwrapped } from "./outage";
 import { TEAM_HEADER, TEAM_PARAM } from "./team-choice";
 
 export type Person = NonNullable<Caller["user"]> & { sessionId: string };
@@ -24,7 +25,7 @@ export class Visitor {
     const { cookie } = this.request.headers;
     if (!cookie) return undefined;
     const asked = { headers: new Headers({ cookie }), query: { disableRefresh: true } };
-    const found = await (await this.auth()).api.getSession(asked);
+    const found = await (await this.auth()).api.getSession(asked).catch(throwUnwrapped);
     if (!found) return undefined;
     const { id, name, email } = found.user;
     return { id, name, email, sessionId: found.session.id };

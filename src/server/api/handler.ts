@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { createHTTPHandler } from "@trpc/server/adapters/standalone";
 import type { Auth } from "better-auth";
 import { once } from "lodash-es";
-import { HooklineError, messageOf } from "../../value/error";
+import { codeOf, HooklineError, messageOf } from "../../value/error";
 import { Gate } from "../accounts/gate";
 import { isOwnOrigin } from "../accounts/origin";
 import { Visitor } from "../accounts/visitor";
@@ -24,7 +24,9 @@ const MAX_INPUT_BYTES = 32 * 2 ** 20;
 
 /** Where an OAuth2 provider sends the person back to. They go on to the settings, which say how it went. */
 async function callback({ app, visitor, signIns, request }: ApiVisit): Promise<Answer> {
-  const callers = await visitor.callers().catch(() => []);
+  const callers = await visitor
+    .callers()
+    .catch((error) => (codeOf(error) === "unauthorized" ? [] : Promise.reject(error)));
   const outcome: Record<string, string> = await signIns
     .finish(callers, new URL(request.url ?? "", app.baseUrl).searchParams)
     .then(
@@ -47,8 +49,8 @@ export const API_ROUTES: Routes<ApiVisit> = {
   },
   "/api/auth/sign-in/email": async ({ auth, gate, response }) =>
     send(response, await signIn(await auth(), gate, response)),
-  "/api/auth/sign-out": async ({ app, auth, response }) => {
-    const answer = await signOut(await auth(), response);
+  "/api/auth/sign-out": async ({ app, auth, visitor, response }) => {
+    const answer = await signOut(await auth(), visitor);
     await app.streams.recheck();
     send(response, answer);
   },

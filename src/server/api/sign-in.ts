@@ -1,7 +1,10 @@
 import type { ServerResponse } from "node:http";
 import type { Auth } from "better-auth";
 import { z } from "zod";
+import { unavailable } from "../../store/sql/errors";
 import { type Gate, TooManyTries } from "../accounts/gate";
+import { throwUnwrapped } from "../accounts/outage";
+import type { Visitor } from "../accounts/visitor";
 import { readBytes } from "../hooks/body";
 import { type Answer, errorAnswer, jsonAnswer } from "../respond";
 
@@ -28,7 +31,7 @@ export async function signIn(auth: Auth, gate: Gate, response: ServerResponse): 
 
   let cookies: string[] = [];
   const check = async (): Promise<boolean> => {
-    const answer = await auth.api.signInEmail({ body, asResponse: true });
+    const answer = await auth.api.signInEmail({ body, asResponse: true }).catch(throwUnwrapped);
     cookies = answer.headers.getSetCookie();
     return answer.ok;
   };
@@ -42,9 +45,12 @@ export async function signIn(auth: Auth, gate: Gate, response: ServerResponse): 
   }
 }
 
-export async function signOut(auth: Auth, response: ServerResponse): Promise<Answer> {
+export async function signOut(auth: Auth, visitor: Visitor): Promise<Answer> {
+  const { response } = visitor;
   const { method, headers } = response.req;
   if (method !== "POST") return onlyPost();
   const answer = await auth.api.signOut({ headers: new Headers({ cookie: headers.cookie ?? "" }), asResponse: true });
+  // better-auth reports success even when it could not delete the session.
+  if (await visitor.session()) throw unavailable();
   return withCookies(response, answer.headers.getSetCookie());
 }
