@@ -167,3 +167,50 @@ test("a server that cannot look answers 503, and recovers", async () => {
   await expect.poll(health).toBe(200);
   expect((await b.call("after")).json()).toBe("new");
 });
+
+test("a session that cannot be read, made or ended gives 503, and no token reaches the log", async () => {
+  const { api, headers } = await signIn(a, ACCOUNT);
+  const post = async (path, body) =>
+    (await fetch(`${a.url}/api/auth/${path}`, { method: "POST", headers, body: JSON.stringify(body) })).status;
+  await ask(database, "alter table hookline.sessions rename to away");
+  const statuses = [
+    await api.flows.list.query().catch(({ data }) => data.httpStatus),
+    await post("sign-in/email", ACCOUNT),
+    await post("sign-out"),
+    (await fetch(`${a.url}/api/oauth/callback?state=1`, { headers, redirect: "manual" })).status,
+  ];
+  await ask(database, "alter table hookline.away rename to sessions");
+  expect(statuses).toEqual([503, 503, 503, 503]);
+  expect(a.output.err).not.toContain("params");
+  expect(await post("sign-out")).toBe(200);
+  expect(await refusal(api.flows.list.query())).toMatch(/Sign in/);
+});
+
+test("a published flow that cannot be read fails by itself", async () => {
+  await publish(a, saying("damaged", "1"));
+  await ask(database, "update hookline.flows set token = 'damaged' where name = 'damaged'");
+  await b.api.account.me.query();
+  expect([(await b.call("damaged")).status, (await b.call("after")).status]).toEqual([500, 200]);
+});
+
+test("servers follow a database that has lost its latest changes, as a replica may have", async () => {
+  const revoked = await publish(a, saying("revoked", "1"));
+  await a.api.credentials.putSecret.mutate({ name: "kept", value: "a kept value", hosts: [] });
+  await publish(a, saying("lost", "1"));
+  await a.api.credentials.putSecret.mutate({ name: "lost", value: "a lost value", hosts: [] });
+  await b.api.account.me.query();
+  // The numbers that are given out next are ones that both servers have passed.
+  await ask(
+    database,
+    `set search_path = hookline; set session_replication_role = replica;
+    update flows set published_id = null, published_name = null where name = 'lost';
+    delete from credentials where name = 'lost'; delete from changes where name = 'lost';
+    select setval(pg_get_serial_sequence('changes', 'number'), max(number)) from changes`,
+  );
+  await a.api.flows.unpublish.mutate({ id: revoked });
+  for (const { api, call } of [a, b]) {
+    expect((await api.credentials.list.query()).secrets).toMatchObject([{ name: "kept" }]);
+    const answers = await Promise.all(["revoked", "lost", "after"].map((name) => call(name)));
+    expect(answers.map(({ status }) => status)).toEqual([404, 404, 200]);
+  }
+});

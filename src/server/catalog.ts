@@ -92,6 +92,12 @@ export class Catalog {
     this.schedules.delete(entry);
   }
 
+  /** Forgets the versions too, since a database that has lost some may give out their ids again. */
+  clear(): void {
+    for (const flowId of this.byFlow.keys()) this.remove(flowId);
+    this.versions.clear();
+  }
+
   setToken(flowId: string, token: string): void {
     const entry = this.byFlow.get(flowId);
     if (entry) this.put({ ...entry.stored, token });
@@ -104,8 +110,13 @@ export class Catalog {
 
   /** The flow that answers webhooks at `path`. */
   find(path: string): Route | undefined {
-    const entry = this.byPath.get(path);
-    return entry && !this.schedules.has(entry) ? this.routeOf(entry) : undefined;
+    const entry = this.answering(path);
+    return entry && this.routeOf(entry);
+  }
+
+  /** Unlike `find`, it compiles nothing, and so cannot throw. */
+  has(path: string): boolean {
+    return this.answering(path) !== undefined;
   }
 
   byName(teamId: string, name: string): Route | undefined {
@@ -169,6 +180,11 @@ export class Catalog {
   adopt(runnable: Runnable): Runnable {
     this.versions.set(runnable.versionId, runnable);
     return runnable;
+  }
+
+  private answering(path: string): Entry | undefined {
+    const entry = this.byPath.get(path);
+    return entry && !this.schedules.has(entry) ? entry : undefined;
   }
 
   /** The secrets and limits are not checked again: a version that was published keeps its address. */

@@ -152,7 +152,7 @@ export async function createApp(
   await recordPublished(app, published);
   await app.library.load();
   await loadAllowedHosts(app);
-  app.changes = cluster && new cluster.Changes(app, seen as number);
+  app.changes = cluster && new cluster.Changes(app, seen);
   keyring.remember = (change) => remember(app, change);
   return app;
 }

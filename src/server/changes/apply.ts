@@ -7,7 +7,8 @@ import type { App } from "../app";
 /** Puts changes into force. No request or step falls between those to flows, credentials, shares and keys. */
 export async function applyChanged(app: App, changed: Changed): Promise<void> {
   const { catalog, keyring, library, mainTeam } = app;
-  const touches = (...sources: Source[]): boolean => sources.some((source) => changed.sources.has(source));
+  const touches = (...sources: Source[]): boolean =>
+    changed.anew || sources.some((source) => changed.sources.has(source));
   if (touches("settings")) await loadAllowedHosts(app);
   if (app.setupToken && touches("members") && (await app.store.accounts.hasUsers())) app.setupToken = undefined;
 
@@ -19,6 +20,12 @@ export async function applyChanged(app: App, changed: Changed): Promise<void> {
       app.log(`Cannot take in the change to ${name}: ${messageOf(error)}`);
     }
   };
+  if (changed.anew) {
+    app.log("The database has lost changes that it had, so all is read again", {}, "warn");
+    keyring.clear();
+    catalog.clear();
+    library.clearGrants();
+  }
   for (const { teamId, kind, name, stored } of changed.credentials) {
     keyring.drop(teamId, kind, name);
     if (stored) take(name, () => keyring.open(stored));

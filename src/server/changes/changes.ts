@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ChangeReader } from "../../store/postgres/changes";
+import { type Change, ChangeReader } from "../../store/postgres/changes";
 import type { Postgres } from "../../store/postgres/database";
 import { unavailable } from "../../store/sql/errors";
 import type { App } from "../app";
@@ -30,7 +30,7 @@ export class Changes {
   /** `seen` is the last change from before anything was loaded. */
   constructor(
     private readonly app: App,
-    private seen: number,
+    private seen: Change | undefined,
   ) {
     this.reader = new ChangeReader(app.postgres as Postgres);
     this.chores = new Chores(app);

@@ -28,6 +28,16 @@ export interface Ring {
   secrets?: Secrets;
 }
 
+function byKind(ring: Ring): Record<CredentialKind, Map<string, unknown>> {
+  return {
+    secret: ring.stored,
+    connection: ring.connections,
+    database: ring.databases,
+    engine: ring.engines,
+    mcp: ring.mcpServers,
+  };
+}
+
 /** Every team's secrets, connections, databases and search engines. They are held in memory, so that a run never waits to read one. */
 export class Keyring {
   private readonly rings = new Map<string, Ring>();
@@ -162,19 +172,19 @@ export class Keyring {
     this.ringOf(teamId).secrets = undefined;
   }
 
+  /** Forgets all that came from the store. */
+  clear(): void {
+    for (const [teamId, ring] of this.rings)
+      for (const [kind, held] of Object.entries(byKind(ring)))
+        for (const name of held.keys()) this.drop(teamId, kind as CredentialKind, name);
+  }
+
   has(teamId: string, kind: CredentialKind, name: string): boolean {
     return this.held(teamId, kind).has(name);
   }
 
   private held(teamId: string, kind: CredentialKind): Map<string, unknown> {
-    const ring = this.ringOf(teamId);
-    return {
-      secret: ring.stored,
-      connection: ring.connections,
-      database: ring.databases,
-      engine: ring.engines,
-      mcp: ring.mcpServers,
-    }[kind];
+    return byKind(this.ringOf(teamId))[kind];
   }
 
   private retire(teamId: string, kind: CredentialKind, name: string): void {

@@ -52,7 +52,7 @@ export class Hooks {
   }
 
   isPublished({ url = "" }: IncomingMessage): boolean {
-    return this.app.catalog.find(ADDRESS.exec(url)?.[1] ?? "") !== undefined;
+    return this.app.catalog.has(ADDRESS.exec(url)?.[1] ?? "");
   }
 
   async handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -75,6 +75,10 @@ export class Library {
     else granted.delete(toolId);
   }
 
+  clearGrants(): void {
+    this.grants.clear();
+  }
+
   accessOf(teamId: string, { stored }: Entry): Access | undefined {
     return stored.teamId === teamId ? "execute" : this.grants.get(teamId)?.get(stored.flowId);
   }

@@ -1,4 +1,4 @@
-import { and, eq, gt, max } from "drizzle-orm";
+import { and, desc, eq, gt, gte } from "drizzle-orm";
 import { chunk, groupBy, uniq } from "lodash-es";
 import type { Team } from "../accounts";
 import type { StoredCredential } from "../credentials";
@@ -10,10 +10,14 @@ import type { PostgresSession } from "./session";
 import { changes, credentials, teams, toolShares } from "./tables";
 import type { Source } from "./triggers";
 
+export type Change = typeof changes.$inferSelect;
+
 /** The things that have changed, as they all stood at one moment. What is null, or not among `routes`, is gone. */
 export interface Changed {
-  /** The number of the last of these changes. */
-  until: number;
+  /** The last of these changes. */
+  until: Change | undefined;
+  /** The database has gone back in time, as when a replica that was behind takes over. These are then all that it has. */
+  anew: boolean;
   sources: Set<Source>;
   /** Names at which something is published, or was. */
   names: { teamId: string; name: string }[];
@@ -28,15 +32,24 @@ const SILENT_MS = 3000;
 /** Each is a parameter, of which a statement can have 65,535. */
 const NAMES_AT_ONCE = 5000;
 
-export async function lastChange(postgres: Postgres): Promise<number> {
+export async function lastChange(postgres: Postgres): Promise<Change | undefined> {
   const [last] = await postgres.transaction("none", ({ db }) =>
-    db.select({ number: max(changes.number) }).from(changes),
+    db.select().from(changes).orderBy(desc(changes.number)).limit(1),
   );
-  return last?.number ?? 0;
+  return last;
 }
 
-async function readChanged(session: PostgresSession, after: number): Promise<Changed> {
+/** A thing's row is never deleted, and its number only grows. */
+async function isLost({ db }: PostgresSession, { source, teamId, kind, name, number }: Change): Promise<boolean> {
+  const same = [eq(changes.source, source), eq(changes.teamId, teamId), eq(changes.kind, kind), eq(changes.name, name)];
+  return (await db.$count(changes, and(...same, gte(changes.number, number)))) === 0;
+}
+
+async function readChanged(session: PostgresSession, seen: Change | undefined): Promise<Changed> {
   const { db } = session;
+  const anew = !!seen && (await isLost(session, seen));
+  const from = anew ? undefined : seen;
+  const after = from?.number ?? 0;
   const all = await db.select().from(changes).where(gt(changes.number, after)).orderBy(changes.number);
   const sources = new Set(all.map(({ source }) => source as Source));
   const within = (source: Source) => and(gt(changes.number, after), eq(changes.source, source));
@@ -64,7 +77,8 @@ async function readChanged(session: PostgresSession, after: number): Promise<Cha
     .innerJoin(teams, eq(teams.id, name))
     .where(within("teams"));
   return {
-    until: all.at(-1)?.number ?? after,
+    until: all.at(-1) ?? from,
+    anew,
     sources,
     names,
     routes,
@@ -82,12 +96,12 @@ export class ChangeReader {
     this.postgres = new Postgres(url, onError);
   }
 
-  /** Gives nothing, after one round trip, if no change has a number above `after`. */
-  async since(after: number): Promise<Changed | undefined> {
+  /** Gives nothing, after one round trip, if `seen` is still the last change. */
+  async since(seen: Change | undefined): Promise<Changed | undefined> {
     const probe = { text: "select max(number) as last from changes", query_timeout: SILENT_MS };
     const { rows } = await this.postgres.transaction("none", ({ client }) => client.query(probe));
-    if (rows[0].last <= after) return undefined;
-    return this.postgres.transaction("repeatable read", (session) => readChanged(session, after));
+    if (rows[0].last === (seen?.number ?? null)) return undefined;
+    return this.postgres.transaction("repeatable read", (session) => readChanged(session, seen));
   }
 
   close(): Promise<void> {
