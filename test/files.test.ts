@@ -83,6 +83,22 @@ describe.each([
   });
 });
 
+test("a connection can be used again after a compressed file was refused half way", async () => {
+  const { flow } = await prepare({});
+  const body = gzipSync(Buffer.concat([Buffer.alloc(2 ** 21), BYTES]));
+  const socket = connect(Number(new URL(server.url).port), "127.0.0.1").on("error", () => undefined);
+  let answers = "";
+  socket.on("data", (bytes) => (answers += bytes));
+  const head = `Host: localhost\r\nContent-Type: image/png\r\nContent-Encoding: gzip\r\nContent-Length: ${body.length}`;
+  socket.write(`POST /hooks/main/${flow} HTTP/1.1\r\n${head}\r\n\r\n`);
+  socket.write(body.subarray(0, 10_000));
+  await expect.poll(() => answers).toContain("HTTP/1.1 413");
+  socket.write(body.subarray(10_000));
+  socket.write("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+  await expect.poll(() => answers).toContain("HTTP/1.1 200");
+  socket.destroy();
+});
+
 test("a multipart form gives its fields, and its files with their names", async () => {
   const { steps } = await (await prepare({}))(FORM, AS_FORM);
   const doc = { name: "東京.png", type: "image/png", size: BYTES.length };
