@@ -1,3 +1,3 @@
 import usual from "../playwright.config";
 
-export default { ...usual, testDir: ".", outputDir: "../test-results", workers: 1, timeout: 600_000 };
+export default { ...usual, testDir: ".", outputDir: "../test-results", fullyParallel: true, timeout: 600_000 };

@@ -108,6 +108,7 @@ test("a run that is accepted while the server stops can still call the server's 
     makeFlow("inner", {}),
   ]);
   await server.call("first");
+  await expect.poll(api.paths).toEqual(["/first"]);
   const exited = server.stop("SIGTERM");
   await expect.poll(() => server.output.err).toContain("Stopping");
   const { status } = await server.call("late");

@@ -151,7 +151,7 @@ const show = (id) => server.api.runs.get.query({ id });
 const stepOf = ({ steps }, node, ...turn) =>
   steps.find((step) => step.node === node && `${step.turn ?? ""}` === `${turn}`);
 const seen = (id, pick) => vi.waitUntil(async () => pick(await show(id).catch(() => ({ steps: [] }))), 15_000);
-const reaches = (id, status) => seen(id, (run) => run.status === status && run);
+const reaches = (id, status) => seen(id, (run) => run.status === status && !run.queued && run);
 const ended = (id) => seen(id, (run) => typeof run.ms === "number" && run);
 const childOf = (id, ...turn) => seen(id, (run) => stepOf(run, "sub", ...turn)?.child);
 const addressOf = async (id, ...turn) => stepOf(await reaches(id, "waiting"), "hold", ...turn).resumeUrl;

@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { get, makeFlow, reply, values } from "./support/flows";
 import { storedFiles } from "./support/kept";
+import { ON_POSTGRES } from "./support/product";
 import { finished, statusesOf } from "./support/runs";
 import { productForFile, publish, runsOf } from "./support/suite";
 
@@ -28,21 +29,24 @@ test("old runs go with their files, failed ones later, and unfinished ones never
   expect(await statusesOf(server)).toEqual(["waiting"]);
 });
 
-test("over the cap the oldest runs go, but no failed one, and the disk gets its space back", async () => {
-  let server = await product.serve([plain, fails]);
-  await server.call("fails");
-  const ids = [];
-  for (let i = 0; i < 150; i++) ids.push((await server.call("plain", { a: randomBytes(50_000).toString("hex") })).id);
-  await server.stop("SIGTERM");
-  const megabytes = () => statSync(`${server.data}/hookline.db`).size / 2 ** 20;
-  expect(megabytes()).toBeGreaterThan(14);
-  server = await server.restart([], { env: { HOOKLINE_KEEP_MB: "5" } });
-  await expect.poll(megabytes).toBeLessThan(6.5);
-  const left = (await runsOf(server, "plain")).map(({ id }) => id).reverse();
-  expect(left.length).toBeGreaterThan(35);
-  expect(left).toEqual(ids.slice(-left.length));
-  expect(await statusesOf(server, "fails")).toEqual(["failed"]);
-});
+test.skipIf(ON_POSTGRES)(
+  "over the cap the oldest runs go, but no failed one, and the disk gets its space back",
+  async () => {
+    let server = await product.serve([plain, fails]);
+    await server.call("fails");
+    const ids = [];
+    for (let i = 0; i < 150; i++) ids.push((await server.call("plain", { a: randomBytes(50_000).toString("hex") })).id);
+    await server.stop("SIGTERM");
+    const megabytes = () => statSync(`${server.data}/hookline.db`).size / 2 ** 20;
+    expect(megabytes()).toBeGreaterThan(14);
+    server = await server.restart([], { env: { HOOKLINE_KEEP_MB: "5" } });
+    await expect.poll(megabytes).toBeLessThan(6.5);
+    const left = (await runsOf(server, "plain")).map(({ id }) => id).reverse();
+    expect(left.length).toBeGreaterThan(35);
+    expect(left).toEqual(ids.slice(-left.length));
+    expect(await statusesOf(server, "fails")).toEqual(["failed"]);
+  },
+);
 
 test("a file in a flow's state outlives its run, and goes once the state lets it go", async () => {
   let server = await product.serve();

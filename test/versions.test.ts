@@ -7,6 +7,7 @@ import { describe, expect, test } from "vitest";
 import { fromRoot } from "../src/root";
 import { openSqliteStore } from "../src/store/sqlite/store";
 import { get, makeFlow, pairs, reply } from "./support/flows";
+import { ON_POSTGRES } from "./support/product";
 import { productForFile, publish } from "./support/suite";
 
 const { product } = productForFile();
@@ -171,7 +172,7 @@ test("the commands list, show, compare and roll back", async () => {
   expect((await server.call("told")).json()).toBe("first");
 });
 
-test.each([
+test.skipIf(ON_POSTGRES).each([
   ["the history", 1],
   ["tools and teams", 2],
 ])(

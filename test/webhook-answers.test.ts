@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { get, makeFlow, pairs, reply } from "./support/flows";
+import { ON_POSTGRES } from "./support/product";
 import { productForFile, publish, runsOf } from "./support/suite";
 import { gate } from "./support/upstream";
 
@@ -20,6 +21,7 @@ test.each([
   await publish(server, makeFlow(name, { api: get(api.url), ...steps }, { hook }));
   const answer = await server.call(name);
   expect([answer.status, answer.json()]).toEqual([202, { run: answer.id }]);
+  await expect.poll(api.paths).toEqual(["/"]);
   expect(await poll(answer)()).toEqual({ status: "running" });
   api.open();
   await expect.poll(poll(answer)).toEqual({ status: "succeeded" });
@@ -97,7 +99,9 @@ test.each([
   ["bytes", { HOOKLINE_MAX_PENDING_MB: "0.0025" }, {}],
 ])("past the limit of %s under way, callers get 503 and no run is lost", async (_, env, hook) => {
   const api = await held();
-  const small = await product.serve([makeFlow("busy", { api: get(api.url) }, { hook })], { env });
+  // In a cluster, a run that nobody waits for is queued in the database, and takes no room until its turn.
+  const steps = { api: get(api.url), ...(ON_POSTGRES && { reply: reply("1") }) };
+  const small = await product.serve([makeFlow("busy", steps, { hook: { ...hook, timeout: 0.05 } })], { env });
   const call = (key) => small.call("busy", { key, padding: "x".repeat(1000) });
   const answers = await Promise.all(Array.from({ length: 20 }, (_, key) => call(key)));
   const taken = answers.filter(({ status }) => status === 202);
@@ -107,5 +111,5 @@ test.each([
   }
   api.open();
   for (const answer of taken) expect((await answer.run()).status).toBe("succeeded");
-  expect((await call("again")).status).toBe(202);
+  expect((await (await call("again")).run()).status).toBe("succeeded");
 });
