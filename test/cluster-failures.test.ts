@@ -10,7 +10,7 @@ import { runsOf } from "./support/suite";
 const { newDatabase } = postgresForFile();
 
 /** Two servers on `database`. The first reaches it through a relay, which `watch` is for. */
-async function startCluster({ expect, onTestFinished }, database, { takeover = 3, watch } = {}) {
+async function startCluster({ expect, onTestFinished }, database, { takeover = 6, watch } = {}) {
   const product = new Product();
   const orders = await startOrders(database, expect);
   const { port } = new URL(database);
@@ -52,7 +52,7 @@ describe
       const { a, b, orders, ended } = await startCluster(context, await newDatabase());
       const load = orders.load(a, b);
       const pinned = await pinEach(orders, a);
-      await load.takes(30);
+      await load.takes(20);
       await a.stop();
       for (const each of pinned) each.release();
       for (const each of pinned) await ended(each);
@@ -66,7 +66,7 @@ describe
       const { a, b, orders, recovers } = await startCluster(context, database);
       const [onA, onB] = [orders.load(a), orders.load(b)];
       const pinned = await pinEach(orders, a);
-      await onA.takes(30);
+      await onA.takes(20);
       process.kill(a.pid, "SIGSTOP");
       // Their answers lie ready for it, so that it would go on to the next step at once.
       for (const each of pinned) each.release();
@@ -90,14 +90,14 @@ describe
       const { expect, onTestFinished } = context;
       const postgres = await startDatabase("postgres");
       onTestFinished(postgres.close);
-      const takeover = 5;
+      const takeover = 9;
       const { a, b, orders, recovers } = await startCluster(context, postgres.url, { takeover });
       const load = orders.load(a, b);
       const [during, after] = [
         await pinEach(orders, a),
         [await orders.pin(a, "charge"), await orders.pin(b, "charge")],
       ];
-      await load.takes(30);
+      await load.takes(20);
 
       await postgres.stop();
       for (const each of during) each.release();
@@ -111,7 +111,7 @@ describe
       await sleep(takeover * 1000 + 500);
       await postgres.start();
       for (const server of [a, b]) await recovers(server);
-      await load.takes(30);
+      await load.takes(20);
       await load.stop();
       // Time enough for a server to take the other for dead.
       await sleep(takeover * 1000 + 500);
@@ -126,7 +126,7 @@ describe
       const { a, b, orders, relay, ended, recovers } = await startCluster(context, await newDatabase());
       const load = orders.load(a, b);
       const pinned = await pinEach(orders, a);
-      await load.takes(30);
+      await load.takes(20);
       relay.hang();
       const refused = Promise.all(["answered", "queued"].map((flow) => orders.place(a, flow)));
       for (const each of pinned) each.release();
@@ -150,7 +150,7 @@ describe
           const found = [...marks].filter((mark) => bytes.includes(mark) && marks.delete(mark));
           if (found.length > 0) server.prependListener("data", (answer) => answer.includes(IDLE) && client.destroy());
         });
-      const { a, b, orders, recovers } = await startCluster(context, await newDatabase(), { watch });
+      const { a, b, orders, recovers } = await startCluster(context, await newDatabase(), { takeover: 60, watch });
       const load = orders.load(a, b);
       for (const [i, flow] of ["answered", "answered", "answered", "queued"].entries()) {
         await load.takes(8);

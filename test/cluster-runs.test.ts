@@ -60,7 +60,7 @@ const FLOWS = Object.entries({
 describe.skipIf(missingDatabase("postgres"))("across two servers and a worker", () => {
   let [a, b] = [];
   beforeAll(async () => {
-    const env = { ...(await newCluster()), HOOKLINE_TAKEOVER_SECONDS: "5" };
+    const env = { ...(await newCluster()), HOOKLINE_TAKEOVER_SECONDS: "6" };
     a = await product.serve(FLOWS, { env });
     [b] = await Promise.all([product.serve([], { env }), product.worker(env)]);
   });

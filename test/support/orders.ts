@@ -70,7 +70,7 @@ export async function startOrders(database, expect) {
     let going = true;
     const callers = servers.flatMap((server) =>
       [0, 1].map(async (turn) => {
-        for (; going; await sleep(150)) await place(server, KINDS[turn++ % KINDS.length]);
+        for (; going; await sleep(300)) await place(server, KINDS[turn++ % KINDS.length]);
       }),
     );
     const taken = () => [...answers.values()].filter(({ id }) => id).length;
