@@ -16,6 +16,8 @@ export interface JournalHome {
   files: Files;
   vault: Vault;
   maxRunBytes: number;
+  /** Other servers may take its runs over. */
+  isShared?: boolean;
 }
 
 /** What else in the store a run's commits touch. */
@@ -29,6 +31,8 @@ export interface Ties {
 }
 
 const RETRY_MS = 1000;
+/** No run is taken over sooner than this after a commit. */
+const SAFE_MS = 1000;
 const SYNCED = Promise.resolve();
 /** A masker is made anew for each secret that a run learns, from at most this many. */
 const SECRETS_IN_A_MASKER = 32;
@@ -64,6 +68,8 @@ export class Journal {
   /** Whether `last` is yet to take its lines. */
   private gathering = false;
   private travelling = 0;
+  /** When the last commit was last tried, by the wall clock, since the other stands still while a machine is suspended. */
+  private triedAt = 0;
 
   /** A new run starts at commit 0 and brings its `row`. One that was taken up brings its `epoch`. */
   constructor(
@@ -182,6 +188,12 @@ export class Journal {
     return this.last;
   }
 
+  /** Rejects if the run was taken over, as it may have been while this process froze. It commits only if in doubt. */
+  confirm(): Promise<void> | undefined {
+    if (!this.home.isShared) return undefined;
+    return this.last.then(() => (this.end || Math.abs(Date.now() - this.triedAt) < SAFE_MS ? undefined : this.sync()));
+  }
+
   private affect(more: Effects): void {
     this.effects = { ...this.effects, ...more };
   }
@@ -244,6 +256,7 @@ export class Journal {
   private commit(commit: Commit): Promise<void> {
     const { home } = this;
     const files = commit.effects?.files;
+    if (home.isShared) this.triedAt = Date.now();
     return files
       ? home.files
           .keep(

@@ -110,7 +110,12 @@ export class Control implements StepControl {
     if (request) line.request = request;
     if (once) line.once = true;
     if (request || once) this.host.journal.record(line);
-    return this.host.journal.sync();
+    const synced = this.host.journal.sync();
+    return this.confirm() ?? synced;
+  }
+
+  confirm(): Promise<void> | undefined {
+    return this.host.journal.confirm();
   }
 
   onlyComputes(): void {

@@ -43,6 +43,8 @@ export interface StepControl {
    * a crash from here on fails the step with `interrupted` instead of repeating it.
    */
   sending(details: { request?: ValueObject; once: boolean }): Promise<void>;
+  /** To be awaited before a step sends more, or sends after a wait. It rejects if another server has taken the run. */
+  confirm?(): Promise<void> | undefined;
   /** Says, before the runner first waits, that this step reaches nothing outside although its node could. */
   onlyComputes?(): void;
   /** Shows these lines while the step is under way, in place of those shown before. */

@@ -110,6 +110,7 @@ export async function createApp(
     commit: store.runs.commit,
     lastKey: await store.runs.lastKey(),
     lane: postgres?.self.lane,
+    isShared: !!postgres,
     secretsOf: keyring.secretsOf,
     maxRunBytes: limits.maxRunBytes,
     resumeUrl: (origin, key) => baseUrl + resumePath(vault, origin, key),

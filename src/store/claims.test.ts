@@ -176,7 +176,29 @@ describe.each(DATABASES)("%s", (name, open) => {
     );
   });
 
+  test("a run whose flow was deleted under it can still end, though its state and its chat have no place", async () => {
+    const run = await begin({ meta: { chat: { id: "a", item: "i" } } });
+    await one.flows.delete(team, flowId);
+    const kept = { sealed: "s", shown: "1", files: null };
+    expect(await codeOf(later(run, 1, { end: SUCCEEDED, effects: { state: { n: kept }, chat: kept } }))).toBe("stored");
+  });
+
   describe.runIf(inCluster)("in a cluster", () => {
+    test("a server that has lost a run and taken it up again does not pass its old commit with the new", async () => {
+      const run = await begin();
+      const [{ epoch }] = await one.claims.seize([run.key]);
+      const commits = [later(run, 1, { steps: "[-1]" }), later(run, 1, { epoch })];
+      expect(await Promise.all(commits.map(codeOf))).toEqual(["gone", "stored"]);
+      expect((await read(run)).commits.map(({ steps }) => steps)).toEqual(["[0]", "[1]"]);
+    });
+
+    test("a called run that its caller's new server has started is not the old one's, even once it waits", async () => {
+      const opening = first();
+      await two.runs.commit(opening);
+      await later(opening, 1, { effects: { wait: { wakeAt: null, seen: 0 } } }, two);
+      expect(await codeOf(one.runs.commit(opening))).toBe("gone");
+    });
+
     test("only the last to take a run up can commit to it", async () => {
       expect(one.postgres.self.lane.index).not.toBe(two.postgres.self.lane.index);
       const run = await begin();

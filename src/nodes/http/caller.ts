@@ -128,8 +128,9 @@ export class Caller {
     const { origin, path, method, headers, body } = proven;
     permitValues(proven, config.route, context.secrets);
     this.conceal([...credentialsIn(hop.headers).secrets, ...(proof ? credentialTexts(proof) : [])]);
-    if (this.beforeFirst) {
-      const synced = this.beforeFirst();
+    const isLate = rateLimit || this.authority?.fetches || this.calls.length > 0;
+    const synced = this.beforeFirst?.() ?? (isLate ? step.confirm?.() : undefined);
+    if (synced) {
       const began = performance.now();
       this.beforeFirst = undefined;
       await synced;

@@ -18,10 +18,14 @@ const PATIENCE_MS = 5000;
 
 /**
  * Sees to the runs that the store says are this process's. One is not in memory if the answer was lost when it was
- * taken up, and one has not heard of its signal if the message was.
+ * taken up, and one has not heard of its signal if the message was. One that is in memory and not among them is made
+ * to commit, which stops it if it was taken over.
  */
 async function checkHeld({ store, engine, dispatcher }: App): Promise<void> {
+  const stored = engine.runs().filter(({ handle }) => handle.progress.status !== "new");
   const held = await store.claims.held();
+  const keys = new Set(held.map(({ key }) => key));
+  for (const run of stored) if (!keys.has(run.course.context.key)) run.publish();
   const soon = Date.now() + NEAR_MS;
   const needy = held.filter(({ key, status, wakeAt }) =>
     engine.find(key) ? wakeAt === 0 : status === "running" || (wakeAt !== null && wakeAt <= soon),

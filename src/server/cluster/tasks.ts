@@ -50,7 +50,7 @@ export class Tasks {
       case "sweep":
         return this.sweep();
       case "wake":
-        return app.dispatcher.wake(task.keys.slice(0, app.dispatcher.room));
+        return app.dispatcher.wake(task.keys, true);
       case "report":
         return reportFailures(app, task.keys);
       case "admit":

@@ -131,6 +131,9 @@ export function createRunServices(getApp: () => App): RunServices {
 
     async call(request) {
       const app = getApp();
+      const { key } = parseRunId(request.id) as RunRef;
+      // If this server lost the caller and has taken it up again, the run that it called may be yet to be stored.
+      if (!request.isNew) await app.engine.find(key)?.handle.stored();
       const stored = request.isNew ? undefined : await calledRun(app, request, request.id);
       if (stored)
         return outcomeOf(
@@ -140,7 +143,7 @@ export function createRunServices(getApp: () => App): RunServices {
         );
       const [child, watched] = await begin(app, request);
       // A caller that was cancelled meanwhile could not yet cancel it.
-      if (await isCancelled(app, request.caller)) await app.dispatcher.cancel([(parseRunId(request.id) as RunRef).key]);
+      if (await isCancelled(app, request.caller)) await app.dispatcher.cancel([key]);
       return outcomeOf(app, watched, await child.until(({ status, answer }) => !!answer || status === "waiting"));
     },
 

@@ -102,13 +102,17 @@ export class Dispatcher {
     if (!this.app.engine.find(key)) this.peers?.signalled([key]);
   }
 
-  /** Hands runs the signals that have come, and loads those that are not in memory. A failure is left to the next poll. */
-  wake(keys: number[]): Promise<void> {
+  /**
+   * Hands runs the signals that have come, and loads those that are not in memory: with `withinRoom`, only as many as
+   * there is room for by then. A failure is left to the next poll.
+   */
+  wake(keys: number[], withinRoom = false): Promise<void> {
     const { engine, store } = this.app;
     return this.exclusively(async () => {
       for (const run of keys.flatMap((key) => engine.find(key) ?? []))
         run.feed(openSignals(this.app, await store.runs.signals(run.course.context.origin, run.pauses.seen)));
-      const dormant = this.isStopped() ? [] : keys.filter((key) => !engine.find(key));
+      const most = withinRoom || this.isStopped() ? this.room : keys.length;
+      const dormant = keys.filter((key) => !engine.find(key)).slice(0, most);
       if (dormant.length > 0) await this.resume(await store.claims.claim(dormant));
     }).catch(() => undefined);
   }

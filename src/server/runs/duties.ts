@@ -1,7 +1,8 @@
+import { chunk } from "lodash-es";
 import type { App } from "../app";
 import { auditPruner } from "../audit/retention";
 import { Chores } from "./chores";
-import { POLL_MS, poll } from "./poller";
+import { BATCH, POLL_MS, poll } from "./poller";
 import { prune } from "./retention";
 import { Schedules } from "./schedules";
 
@@ -19,8 +20,12 @@ export interface Duties {
 
 /** For a server that is in no cluster, and so does it all. It begins with the runs that the last process left. */
 export async function workAlone(app: App): Promise<Duties> {
-  await app.store.claims.release(null);
-  await app.dispatcher.review(true);
+  const { store, dispatcher } = app;
+  await store.claims.release(null);
+  // All of them, and before any queued run can take their room.
+  const left = (await store.claims.due(0, Number.MAX_SAFE_INTEGER)).filter(({ status }) => status === "running");
+  for (const some of chunk(left, BATCH)) await dispatcher.wake(some.map(({ key }) => key));
+  await dispatcher.review(true);
   const schedules = new Schedules(app);
   const newWork = new Chores(app)
     .every(POLL_MS, () => schedules.fire())

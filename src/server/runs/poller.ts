@@ -3,7 +3,7 @@ import type { App } from "../app";
 import { reportFailures } from "./reports";
 
 export const POLL_MS = 250;
-const BATCH = 200;
+export const BATCH = 200;
 
 /** One look at what is due, for a server that is in no cluster. It gives whether there may be more at once. */
 export async function poll(app: App): Promise<boolean> {
@@ -13,9 +13,8 @@ export async function poll(app: App): Promise<boolean> {
   const failed = due.filter(({ status }) => status === "failed").map(({ key }) => key);
   const waiting = due.filter(({ status, key, wakeAt }) => status !== "failed" && (wakeAt === 0 || !engine.find(key)));
   const { room } = dispatcher;
-  // To hand a signal to a run that is in memory takes no room.
-  const woken = waiting.filter(({ key }, i) => i < room || engine.find(key)).map(({ key }) => key);
-  if (woken.length > 0) await dispatcher.wake(woken);
+  const woken = waiting.map(({ key }) => key);
+  if (woken.length > 0) await dispatcher.wake(woken, true);
   await reportFailures(app, failed);
   await dispatcher.review();
   // Only if this look got somewhere, which on a full disk it does not.

@@ -9,7 +9,6 @@ import { type Outcome, writeCommits } from "./write";
 
 interface Waiter {
   commit: Commit;
-  isFirstTry: boolean;
   resolve(outcome: Outcome | undefined): void;
   reject(error: unknown): void;
 }
@@ -18,8 +17,6 @@ interface Waiter {
 const BATCHES_AT_ONCE = 2;
 const BATCH_COMMITS = 500;
 const BATCH_BYTES = 8 * 2 ** 20;
-/** A commit that took longer may have been answered before this process froze, and its run taken over since. */
-const SUSPECT_MS = 1000;
 
 const writersOf = memoize((session: PostgresSession) => ({
   takeOccasion: occasionTaker(session),
@@ -38,12 +35,8 @@ export class Committer {
   constructor(private readonly postgres: Postgres) {}
 
   readonly commit = async (commit: Commit): Promise<void> => {
-    const began = performance.now();
-    const { row, effects, end } = commit;
-    let outcome = await (effects || (row && hasOccasion(row)) ? this.alone(commit) : this.together(commit));
-    // The run is about to go on, and may send something. Should this look fail, the commit is stored all the same.
-    if (!outcome && !end && performance.now() - began > SUSPECT_MS)
-      outcome = await this.together(commit, false).catch(() => undefined);
+    const { row, effects } = commit;
+    const outcome = await (effects || (row && hasOccasion(row)) ? this.alone(commit) : this.together(commit));
     if (outcome === "lost") throw lost();
     if (outcome === "clash") throw unavailable();
   };
@@ -82,21 +75,24 @@ export class Committer {
     );
   }
 
-  private together(commit: Commit, isFirstTry = true): Promise<Outcome | undefined> {
+  private together(commit: Commit): Promise<Outcome | undefined> {
     return new Promise((resolve, reject) => {
-      if (this.waiters.push({ commit, resolve, reject, isFirstTry }) === 1) setImmediate(() => this.flush());
+      if (this.waiters.push({ commit, resolve, reject }) === 1) setImmediate(() => this.flush());
     });
   }
 
   private flush(): void {
     if (this.waiters.length === 0 || this.batches >= BATCHES_AT_ONCE) return;
-    let [count, bytes] = [0, 0];
+    const keys = new Set<number>();
+    let bytes = 0;
     for (const { commit } of this.waiters) {
+      // A run that was lost and taken up again may have a commit of each epoch.
+      if (keys.has(commit.key)) break;
       bytes += commit.steps.length + (commit.texts?.length ?? 0);
-      if (++count === BATCH_COMMITS || bytes > BATCH_BYTES) break;
+      if (keys.add(commit.key).size === BATCH_COMMITS || bytes > BATCH_BYTES) break;
     }
     this.batches++;
-    this.track(this.write(this.waiters.splice(0, count))).then(() => {
+    this.track(this.write(this.waiters.splice(0, keys.size))).then(() => {
       this.batches--;
       this.flush();
     });
@@ -115,7 +111,7 @@ export class Committer {
       for (const { commit, resolve } of batch) resolve(outcomes.get(commit.key));
     } catch (error) {
       // A called run's first commit is tried again.
-      const dropped = batch.filter(({ commit: { row }, isFirstTry }) => sent && isFirstTry && row && !row.meta?.parent);
+      const dropped = batch.filter(({ commit: { row } }) => sent && row && !row.meta?.parent);
       this.doubtful = [...this.doubtful, ...dropped.map(({ commit }) => commit)];
       // Those behind it would only wait as long again.
       for (const { reject } of [...batch, ...this.waiters.splice(0)]) reject(error);

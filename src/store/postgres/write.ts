@@ -99,8 +99,8 @@ export async function writeCommits(
     if (seq > 0) outcomes.set(key, passed ? "again" : "lost");
     else {
       const [run] = (await client.query({ text: "select token, owner, epoch from runs where key = $1" }, [key])).rows;
-      // A run that waits, or is queued for any server, has no owner.
-      const isOwn = run?.epoch === 0 && (run.owner ?? self.id) === self.id;
+      // One with no owner counts as lost: another server may have begun it, and brought it as far as a wait.
+      const isOwn = run?.epoch === 0 && run.owner === self.id;
       outcomes.set(key, run?.token !== row?.token ? "clash" : isOwn ? "again" : "lost");
     }
   }

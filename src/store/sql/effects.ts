@@ -36,12 +36,20 @@ export function signalWriter(session: Session): (origin: string, address: string
 /** All that a commit changes besides its run's steps and its end. */
 export function effectWriter(session: Session): (key: number, ends: boolean, effects: Effects) => Promise<void> {
   const { db, tables, self } = session;
-  const { chats, runFiles, runs, signals, states } = tables;
+  const { chats, flows, runFiles, runs, signals, states } = tables;
   const { key, origin, seen, wakeAt, owner } = placeholders("key", "origin", "seen", "wakeAt", "owner");
   const theRun = eq(runs.key, key);
   const read = db
-    .select({ token: runs.token, flowId: runs.flowId, mode: runs.mode, chat: runs.chat, origin: runs.origin })
+    .select({
+      token: runs.token,
+      flowId: runs.flowId,
+      mode: runs.mode,
+      chat: runs.chat,
+      origin: runs.origin,
+      flow: flows.id,
+    })
     .from(runs)
+    .leftJoin(flows, eq(flows.id, runs.flowId))
     .where(theRun)
     .prepare("read run");
   const noteFile = db
@@ -87,8 +95,9 @@ export function effectWriter(session: Session): (key: number, ends: boolean, eff
       const origin = run.origin ?? formatRunId({ key, token: run.token });
       await park.execute({ key, ...wait, origin, owner: wait.stays ? self.id : null });
     }
-    if (run) for (const name of names) await keepState.execute({ ...run, ...state[name], key: name, updatedAt });
-    if (run && chat) await keepChat.execute({ ...run, ...chat, updatedAt });
+    // Another server may have deleted its flow, and a commit that can never be stored is tried for ever.
+    if (run?.flow) for (const name of names) await keepState.execute({ ...run, ...state[name], key: name, updatedAt });
+    if (run?.flow && chat) await keepChat.execute({ ...run, ...chat, updatedAt });
     if (signal) await writeSignal(signal.origin, signal.address, "");
     if (reportsFailure) await makeDue.execute({ key });
   };
