@@ -2,6 +2,7 @@ import {
   createPostgresBackend,
   createPostgresRelayBackend,
   DEFAULT_SCHEMA,
+  ErrorCode,
   type JobsOptions,
   Relay,
   runMigrations,
@@ -36,6 +37,8 @@ const TASKS_AT_ONCE = 8;
 const QUERY_MS = 5000;
 /** A sweep that is this late is not coming: the database went away just as the next was to be added. */
 const SWEEP_LATE_MS = 3000;
+/** What a process is told that adds the sweep at the same moment as another. */
+const ADDED_BY_ANOTHER = [ErrorCode.SchedulerJobIdCollision, ErrorCode.SchedulerJobSlotsBusy];
 const FORGOTTEN: JobsOptions = { removeOnComplete: true, removeOnFail: true };
 
 /** All that BullMQ does for the cluster: it hands each task to one process, and knows which processes are alive. */
@@ -95,7 +98,11 @@ export class TaskQueue {
   async keepSweeping(): Promise<void> {
     const next = (await this.queue.getJobScheduler(SWEEP))?.next ?? 0;
     if (next > Date.now() - SWEEP_LATE_MS) return;
-    await this.queue.upsertJobScheduler(SWEEP, { pattern: "* * * * * *" }, { data: { do: "sweep" }, opts: FORGOTTEN });
+    await this.queue
+      .upsertJobScheduler(SWEEP, { pattern: "* * * * * *" }, { data: { do: "sweep" }, opts: FORGOTTEN })
+      .catch((error) => {
+        if (!ADDED_BY_ANOTHER.includes(error.code)) throw error;
+      });
   }
 
   /** Each is left out if one with its `id` is waiting or under way. */
