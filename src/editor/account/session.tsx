@@ -1,6 +1,6 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Users } from "lucide-react";
 import { createContext, type ReactNode, use, useEffect, useMemo } from "react";
 import { isAtLeast, type Role } from "../../store/accounts";
@@ -92,10 +92,11 @@ export function SignedIn({ children }: { children: ReactNode }): ReactNode {
 
 /** For someone who has left, or was removed from, the team that the tab showed. */
 function Outside({ hasOthers }: { hasOthers: boolean }): ReactNode {
+  const leave = useMutation({ mutationFn: signOut });
   const action = hasOthers ? (
     <Button onClick={() => location.assign("/")}>Open another team</Button>
   ) : (
-    <Button onClick={signOut}>Sign out</Button>
+    <Button onClick={() => leave.mutate()}>Sign out</Button>
   );
   return (
     <main className="m-auto">
