@@ -1,3 +1,4 @@
+import pg from "pg";
 import { afterAll, expect, test } from "vitest";
 import { freePort } from "./support/databases";
 import { get, makeFlow, post, reply } from "./support/flows";
@@ -87,6 +88,30 @@ test("a rate limit holds for the cluster", async () => {
   const began = performance.now();
   expect((await together(12, call)).map(({ status }) => status)).toEqual(Array(12).fill(200));
   for (const [i, at] of times.entries()) expect(at - began).toBeGreaterThanOrEqual(Math.floor(i / 3) * 250);
+});
+
+test("requests that the database has held up do not all go at once", async () => {
+  const api = await upstream();
+  const call = await prepare("stalled", post(api.url, "{}", { rateLimit: { requests: 1, per: 0.25 } }));
+  const lock = async (table) => {
+    const client = new pg.Client(DATABASE);
+    await client.connect();
+    await client.query(`begin; lock table hookline.${table} in exclusive mode`);
+    return () => client.end();
+  };
+  const count = async (rows) => (await ask(DATABASE, `select from hookline.${rows}`)).length;
+  const before = await count("turns");
+  // Each gets its turn, and then cannot note that it is sending.
+  const freeTurns = await lock("turns");
+  const calls = together(4, call);
+  await expect.poll(() => count("runs where ms is null"), PATIENT).toBe(4);
+  const freeRuns = await lock("runs");
+  await freeTurns();
+  await expect.poll(() => count("turns"), PATIENT).toBe(before + 4);
+  const freed = performance.now();
+  await freeRuns();
+  expect((await calls).map(({ status }) => status)).toEqual(Array(4).fill(200));
+  expect(performance.now() - freed).toBeGreaterThanOrEqual(500);
 });
 
 test("a sign-in ends on another server, and the servers refresh once between them", async () => {

@@ -18,6 +18,9 @@ import { statusError } from "./status";
 /** A shorter credential is masked in its own place, but not searched for elsewhere: it would match ordinary data. */
 export const SHORTEST_CREDENTIAL = 6;
 
+/** A turn is good for at least this long, so that under a short window an ordinary commit does not use it up. */
+const LEAST_TURN_MS = 200;
+
 export function credentialTexts(auth: Parameters<typeof secretOf>[0] | Proof): string[] {
   const encoded = "username" in auth ? [basicCredentials(`${auth.username}:${auth.password}`)] : [];
   return [
@@ -109,6 +112,7 @@ export class Caller {
     hop: Hop,
     deadline: Deadline,
     purpose: string[],
+    isSecondTurn = false,
   ): Promise<{ incoming: Incoming; call: Call; proof?: Proof }> {
     const { config, step, context, services } = this.args;
     const { rateLimit, responseType } = config.options;
@@ -117,11 +121,13 @@ export class Caller {
       hop.abroad ? undefined : this.authority?.proof({ net, deadline, note: (call) => this.calls.push(call) });
     let proof = await prove();
     let onSent: (() => void) | undefined;
+    let turnEnds = Number.POSITIVE_INFINITY;
     if (rateLimit) {
       // Waiting for a turn, or for the disk, is not the API's time. A token may run out meanwhile.
       const paused = performance.now();
       onSent = await services.rateLimits.turn(nodeKey(this.args), rateLimit);
       deadline.at += performance.now() - paused;
+      if (!isSecondTurn) turnEnds = performance.now() + Math.max(rateLimit.per * 1000, LEAST_TURN_MS);
       proof = await prove();
     }
     const proven = withProof(hop, proof);
@@ -136,6 +142,8 @@ export class Caller {
       await synced;
       deadline.at += performance.now() - began;
     }
+    // Others have been given its place in the window. All that were held up with it would otherwise go at once.
+    if (performance.now() > turnEnds) return this.send(hop, deadline, purpose, true);
 
     const call: Call = { purpose: purpose.join(", "), method, url: origin + hop.path, at: Date.now(), ms: 0 };
     this.calls.push(call);
