@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { missingDatabase } from "../../test/support/databases";
 import { postgresForFile } from "../../test/support/postgres";
+import { startRelay } from "../../test/support/relay";
 import { createRunRefs, formatRunId, keyAt } from "../engine/run-id";
 import { openPostgresStore } from "./postgres/store";
 import { DEDUPE_MS } from "./runs";
@@ -197,6 +198,30 @@ describe.each(DATABASES)("%s", (name, open) => {
       await two.runs.commit(opening);
       await later(opening, 1, { effects: { wait: { wakeAt: null, seen: 0 } } }, two);
       expect(await codeOf(one.runs.commit(opening))).toBe("gone");
+    });
+
+    test("a new run that was stored, though its commit failed, is deleted before anyone takes it up", async () => {
+      const url = new URL(one.postgres.url);
+      let losesAnswer = false;
+      /** PostgreSQL's ReadyForQuery, outside any transaction. */
+      const IDLE = "Z\0\0\0\x05I";
+      const relay = await startRelay(Number(url.port), ({ client, server }) =>
+        server.on("data", (answer) => losesAnswer && answer.includes(IDLE) && client.destroy()),
+      );
+      url.port = relay.port;
+      const store = await openPostgresStore(url.href, () => {});
+      for (const effects of [undefined, { wait: { wakeAt: 1, seen: 0 }, files: [{ id: "file", size: 1 }] }]) {
+        await begin({}, { end: SUCCEEDED }, store);
+        const commit = first({}, { effects });
+        const ref = { key: commit.key, token: commit.row.token };
+        losesAnswer = true;
+        expect([await codeOf(store.runs.commit(commit)), !!(await read(ref))]).toEqual(["unavailable", true]);
+        losesAnswer = false;
+        await (effects ? store.claims.held() : store.claims.release(store.postgres.self.id));
+        expect(await read(ref)).toBeUndefined();
+      }
+      await store.close();
+      relay.close();
     });
 
     test("only the last to take a run up can commit to it", async () => {

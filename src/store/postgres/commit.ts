@@ -1,4 +1,5 @@
 import { memoize } from "lodash-es";
+import { codeOf } from "../../value/error";
 import type { Commit } from "../runs";
 import { hasOccasion, occasionTaker } from "../sql/begin";
 import { effectWriter } from "../sql/effects";
@@ -43,15 +44,20 @@ export class Committer {
 
   /** Deletes the runs in doubt, so that none is taken up after its caller was told to send it again. */
   async settleDoubts(): Promise<void> {
-    const { doubtful } = this;
+    const doubtful = [...this.doubtful];
     if (doubtful.length === 0) return;
     const text = `with gone as (
       delete from runs where (key, token) in (select * from unnest($1::bigint[], $2::text[])) and epoch = 0 returning key
-    ) delete from commits where run_key in (table gone)`;
+    ), unnamed as (delete from run_files where run_key in (table gone))
+    delete from commits where run_key in (table gone)`;
     const values = [doubtful.map(({ key }) => key), doubtful.map(({ row }) => row?.token)];
     await this.postgres.transaction("none", ({ client }) => client.query({ text }, values));
     const settled = new Set(doubtful);
     this.doubtful = this.doubtful.filter((commit) => !settled.has(commit));
+  }
+
+  isInDoubt(key: number): boolean {
+    return this.doubtful.some((commit) => commit.key === key);
   }
 
   async close(): Promise<void> {
@@ -63,16 +69,24 @@ export class Committer {
 
   private alone(commit: Commit): Promise<Outcome | undefined> {
     const { key, row, end, effects } = commit;
-    return this.track(
-      this.postgres.transaction("read committed", async (session) => {
-        const outcome = (await writeCommits(session, [commit])).get(key);
-        if (outcome) return outcome;
-        const { takeOccasion, writeEffects } = writersOf(session);
-        if (row && !(await takeOccasion(key, row))) throw refused();
-        if (effects) await writeEffects(key, !!end, effects);
-        return undefined;
-      }),
-    );
+    let sent = false;
+    const written = this.postgres.transaction("read committed", async (session) => {
+      sent = true;
+      const outcome = (await writeCommits(session, [commit])).get(key);
+      if (outcome) return outcome;
+      const { takeOccasion, writeEffects } = writersOf(session);
+      if (row && !(await takeOccasion(key, row))) throw refused();
+      if (effects) await writeEffects(key, !!end, effects);
+      return undefined;
+    });
+    written.catch((error) => sent && codeOf(error) === "unavailable" && this.doubt(commit));
+    return this.track(written);
+  }
+
+  /** A called run's first commit is tried again, and a run that has an occasion is found by that. */
+  private doubt(commit: Commit): void {
+    const { row } = commit;
+    if (row && !row.meta?.parent && !hasOccasion(row)) this.doubtful.push(commit);
   }
 
   private together(commit: Commit): Promise<Outcome | undefined> {
@@ -110,9 +124,7 @@ export class Committer {
       });
       for (const { commit, resolve } of batch) resolve(outcomes.get(commit.key));
     } catch (error) {
-      // A called run's first commit is tried again.
-      const dropped = batch.filter(({ commit: { row } }) => sent && row && !row.meta?.parent);
-      this.doubtful = [...this.doubtful, ...dropped.map(({ commit }) => commit)];
+      if (sent) for (const { commit } of batch) this.doubt(commit);
       // Those behind it would only wait as long again.
       for (const { reject } of [...batch, ...this.waiters.splice(0)]) reject(error);
     }

@@ -22,6 +22,8 @@ const CLASHES = ["40001", "40P01"];
 /** A serializable transaction gets this for a key that it found free, if the one that took the key never looked. */
 const DUPLICATE = "23505";
 const TRIES = 20;
+/** A statement keeps its plan until its table is next analysed, and one made for a small table reads all of it. */
+const PLAN_MS = 2000;
 /**
  * Serializable transactions share this lock, and one that has clashed takes it alone, so that it cannot lose again to
  * another. Unlike an advisory lock, it is granted before the snapshot is taken. Any table that nothing writes would do.
@@ -68,6 +70,8 @@ export class Postgres {
   readonly self = { id: randomBytes(6).toString("hex"), lane: { index: 0, count: LANES } };
   private readonly pool: pg.Pool;
   private readonly sessions = new WeakMap<PoolClient, PostgresSession>();
+  /** When each connection last forgot its plans. */
+  private readonly planned = new WeakMap<PoolClient, number>();
 
   /** `onError` hears of each operation that the database refuses. */
   constructor(
@@ -114,6 +118,10 @@ export class Postgres {
     let broken = false;
     try {
       const session = this.sessions.get(connection) ?? (await this.setUp(connection));
+      if (performance.now() - (this.planned.get(connection) ?? 0) > PLAN_MS) {
+        await connection.query("discard plans");
+        this.planned.set(connection, performance.now());
+      }
       if (isolation === "none") return await work(session);
       await connection.query(`begin isolation level ${isolation}; ${isolation === "serializable" ? turn : ""}`);
       const result = await work(session);
@@ -133,6 +141,7 @@ export class Postgres {
     await connection.query(SET_UP);
     const session = postgresSession(clientOf(connection), this.self);
     this.sessions.set(connection, session);
+    this.planned.set(connection, performance.now());
     return session;
   }
 }

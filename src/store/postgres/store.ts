@@ -34,7 +34,7 @@ export async function openPostgresStore(url: string, onError: (message: string) 
   const committer = new Committer(postgres);
   // A run and its commits are read as of one moment.
   const { get, findDelivery } = part("runs", "repeatable read");
-  const { held } = part("claims", "none");
+  const { held, release } = part("claims", "none");
 
   return {
     postgres,
@@ -52,7 +52,8 @@ export async function openPostgresStore(url: string, onError: (message: string) 
       findDelivery,
     }),
     claims: part("claims", "read committed", ["due", "owners", "queuedFlows"], {
-      held: () => committer.settleDoubts().then(held),
+      held: async () => (await committer.settleDoubts().then(held)).filter(({ key }) => !committer.isInDoubt(key)),
+      release: (owner) => committer.settleDoubts().then(() => release(owner)),
     }),
     history: part("history", "repeatable read"),
     retention: part("retention", "read committed"),
