@@ -131,3 +131,12 @@ describe("secrets", () => {
     expect(errors).toEqual([expect.stringContaining('Did you mean "KEYS"')]);
   });
 });
+
+test("a cluster refuses the names that its indexes cannot hold", () => {
+  const errors = (length, inCluster) => {
+    const name = "n".repeat(length);
+    return errorsOf(flowOf({ [name]: { type: "set", config: { state: { [name]: 1 } } } }), { inCluster });
+  };
+  expect([errors(500, true), errors(501, false)]).toEqual([[], []]);
+  expect(errors(501, true)).toEqual(Array(2).fill(expect.stringMatching(/at most 500 characters/)));
+});

@@ -11,7 +11,7 @@ import { type Outline, outlineFlow } from "./outline";
 import { pinProblems } from "./pins";
 import type { Plan, PlanNode } from "./plan";
 import { formatProblem, isError, type Problem, type Report } from "./problem";
-import { checkRules } from "./rules";
+import { checkForCluster, checkRules } from "./rules";
 import { isSameWork } from "./same-work";
 import { createClock } from "./system";
 import { compileTool, TOOL_TYPES } from "./tool";
@@ -75,6 +75,7 @@ function compileNodes(flow: FlowFile, options: CompileOptions, before?: Compiled
 
   const outline = outlineFlow(flow, types, report, earlier?.outline);
   checkRules(outline, report);
+  if (options.inCluster) checkForCluster(outline, report);
   const work: Work = { options, outline, nodes: new Map() };
   const reusable = earlier && readAlike(earlier.outline, outline) ? earlier.nodes : undefined;
   const nodes = outline.nodes.flatMap((node): PlanNode | [] => {

@@ -25,6 +25,18 @@ export function checkRules(outline: Outline, report: Report): void {
   checkWrites(outline, report);
 }
 
+/** A cluster keeps these names in PostgreSQL's indexes, whose entries hold about 2,700 bytes. */
+const LONGEST_IN_CLUSTER = 500;
+
+export function checkForCluster({ nodes }: Outline, report: Report): void {
+  const message = `In a cluster, a name has at most ${LONGEST_IN_CLUSTER} characters.`;
+  for (const { id, definition, config } of nodes) {
+    if (id.length > LONGEST_IN_CLUSTER) report({ node: id, field: [], message });
+    for (const name of (config && definition?.keeps?.(config)) ?? [])
+      if (name.length > LONGEST_IN_CLUSTER) report({ node: id, field: ["state", name], message });
+  }
+}
+
 function checkWiring({ nodes, graph, trigger }: Outline, report: Report): void {
   const cycle = graph.findCycle()?.map((index) => nodes[index]?.id);
   if (cycle)
