@@ -1,3 +1,4 @@
+import { ON_POSTGRES } from "./support/product";
 import { expect, test } from "vitest";
 import { renameNode } from "../src/flow/rename";
 import { get, makeFlow, pairs, reply, script } from "./support/flows";
@@ -126,7 +127,7 @@ test("a forced choice of tool holds for the first turn, so that the model can an
   }
 });
 
-test("calls an MCP server's tools and explores a database, and hears of its arguments but of no connection", async () => {
+test.skipIf(ON_POSTGRES)("calls an MCP server's tools and explores a database, and hears of its arguments but of no connection", async () => {
   const remote = await startMcpServer(upstream);
   remote.state.tools.push({ name: "unknown", inputSchema: { type: "object" } });
   await server.api.mcp.put.mutate({ name: "tracker", server: { url: `${remote.url}/mcp` } });

@@ -1,3 +1,4 @@
+import { ON_POSTGRES } from "./support/product";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { makeFlow, reply } from "./support/flows";
@@ -114,7 +115,7 @@ describe("serve", () => {
     ["a data folder that is a file", { data: file }, file],
     ["a data folder that cannot be made", { data: join(file, "data") }, file],
     ["a damaged database", { data: product.folder({ "hookline.db": "not a database ".repeat(99) }) }, "hookline.db"],
-    ["a folder that another server uses", { data: server.data }, "Another Hookline server"],
+    ...(ON_POSTGRES ? [] : [["a folder that another server uses", { data: server.data }, "Another Hookline server"]]),
     ...Object.entries({
       HOOKLINE_ENCRYPTION_KEY: "abc",
       HOOKLINE_ALLOW_HOSTS: "http://a/",

@@ -3,7 +3,7 @@ import { makeCertificates } from "./support/certificates";
 import { missingDatabase } from "./support/databases";
 import { values } from "./support/flows";
 import { placesHolding } from "./support/kept";
-import { API_KEY } from "./support/product";
+import { ON_POSTGRES, API_KEY } from "./support/product";
 import { missing } from "./support/programs";
 import { startShop } from "./support/shop";
 import { productForFile } from "./support/suite";
@@ -80,7 +80,7 @@ test("a stranger can do none of it", async () => {
     await expect(procedure.mutate(input)).rejects.toThrow("Sign in");
 });
 
-test("the built-in database's tables are listed", async () => {
+test.skipIf(ON_POSTGRES)("the built-in database's tables are listed", async () => {
   await run({ node: database({ type: "sqlite" }, { query: "create table notes (body text)", write: true }) });
   expect(await databases.schema.mutate({ connection: { type: "sqlite" } })).toMatchObject({
     tables: [{ name: "notes", columns: [{ name: "body" }] }],

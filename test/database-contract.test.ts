@@ -7,7 +7,7 @@ import { KINDS } from "./support/database-kinds";
 import { missingDatabase } from "./support/databases";
 import { EXPLORING } from "./support/exploring";
 import { makeFlow } from "./support/flows";
-import { API_KEY } from "./support/product";
+import { ON_POSTGRES, API_KEY } from "./support/product";
 import { missing } from "./support/programs";
 import { databasesForFile, failure } from "./support/queries";
 import { startRelay } from "./support/relay";
@@ -46,7 +46,7 @@ async function publishedTool(config, name = `tool${flows++}`) {
 }
 
 for (const [type, kind] of Object.entries(KINDS)) {
-  describe.skipIf(missingDatabase(type) || !certificates)(type, () => {
+  describe.skipIf(missingDatabase(type) || !certificates || (ON_POSTGRES && type === "sqlite"))(type, () => {
     const remote = test.skipIf(type === "sqlite");
     const db = {};
     const ask = (config, options?, on = node) => on({ connection: db.target, ...config }, options);

@@ -1,3 +1,4 @@
+import { ON_POSTGRES } from "./support/product";
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:net";
@@ -15,7 +16,7 @@ const flowOf = (name, connection, query, more = {}) =>
   makeFlow(name, { db: { type: "database", config: { connection, query, ...more } }, reply: reply("<<db.rows>>") });
 const builtIn = { type: "sqlite" };
 
-test("the built-in database outlasts a crash, and is in a backup", async () => {
+test.skipIf(ON_POSTGRES)("the built-in database outlasts a crash, and is in a backup", async () => {
   const add =
     "create table if not exists seen (n); insert into seen values (<<= start.body.n * 2 >>); select n from seen";
   const first = await product.serve([flowOf("add", builtIn, add, { write: true })]);

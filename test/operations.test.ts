@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { get, makeFlow, reply, values } from "./support/flows";
-import { API_KEY } from "./support/product";
+import { ON_POSTGRES, API_KEY } from "./support/product";
 import { missing } from "./support/programs";
 import { finished, gates, statusesOf } from "./support/runs";
 import { productForFile, publish, runsOf } from "./support/suite";
@@ -12,7 +12,7 @@ const { product, upstream } = productForFile();
 const AUTH = { headers: { authorization: `Bearer ${API_KEY}` } };
 const plain = makeFlow("plain", { reply: reply("1") });
 
-test("a server on a backup that was made under writes has the runs, the secrets and the files", async () => {
+test.skipIf(ON_POSTGRES)("a server on a backup that was made under writes has the runs, the secrets and the files", async () => {
   const api = await upstream();
   const server = await product.serve([plain]);
   await server.api.credentials.putSecret.mutate({ name: "KEY", value: "stored-secret-value", hosts: [] });
@@ -87,7 +87,7 @@ test("SIGTERM leaves queued runs for the next start, but serves a queue that a r
   expect(await statusesOf(back, "line")).toEqual(["succeeded", "succeeded"]);
 });
 
-test.skipIf(missing("prlimit"))("a full disk gives 503 and loses nothing, and the server recovers", async () => {
+test.skipIf(ON_POSTGRES || missing("prlimit"))("a full disk gives 503 and loses nothing, and the server recovers", async () => {
   const { behave, open } = gates();
   const api = await upstream(behave);
   const line = makeFlow("line", { api: get(`${api.url}/<<start.body.n>>`) }, { concurrency: 1 });

@@ -1,3 +1,4 @@
+import { ON_POSTGRES } from "./support/product";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { formatFlow } from "../src/flow/file";
@@ -290,7 +291,7 @@ test("a request whose reply cannot be read through its mask is not checked, but 
   ]);
 });
 
-test("loops, calls, waits, state and the built-in database are replayed, and none is touched", async () => {
+test.skipIf(ON_POSTGRES)("loops, calls, waits, state and the built-in database are replayed, and none is touched", async () => {
   await publish(server, makeFlow("child", { hit: get(`${shop.url}/child`), reply: reply("<<start.body>>") }));
   const sql = (query, more) => ({ type: "database", config: { connection: { type: "sqlite" }, query, ...more } });
   const steps = {
