@@ -1,9 +1,9 @@
-import { ON_POSTGRES } from "./support/product";
 import { expect, test } from "vitest";
 import { renameNode } from "../src/flow/rename";
 import { get, makeFlow, pairs, reply, script } from "./support/flows";
 import { startMcpServer } from "./support/mcp-server";
 import { resultsIn, scripted, toolOf, wants } from "./support/model";
+import { ON_POSTGRES } from "./support/product";
 import { productForFile, publish } from "./support/suite";
 import { addTeam } from "./support/teams";
 import { gate } from "./support/upstream";
@@ -127,43 +127,46 @@ test("a forced choice of tool holds for the first turn, so that the model can an
   }
 });
 
-test.skipIf(ON_POSTGRES)("calls an MCP server's tools and explores a database, and hears of its arguments but of no connection", async () => {
-  const remote = await startMcpServer(upstream);
-  remote.state.tools.push({ name: "unknown", inputSchema: { type: "object" } });
-  await server.api.mcp.put.mutate({ name: "tracker", server: { url: `${remote.url}/mcp` } });
-  const taken = ["create-issue", "unknown"].map((tool) => ({ tool, name: tool.replace("-", "_") }));
-  await server.api.mcp.take.mutate({ server: "tracker", tools: taken });
-  const explore = { type: "database", config: { connection: { type: "sqlite" }, action: "explore" } };
-  await publish(server, toolOf("explore", explore));
-  await publish(server, toolOf("locate", get(`<<scheme>>://127.0.0.1:${shop.port}/inner`), needs("scheme")));
-  await publish(server, toolOf("probe", get(`${shop.url}/probe`), needs("connection", "integer")));
-  const calls = [
-    wants("create_issue", { title: "Leak", labels: [{ name: "bug" }] }),
-    wants("explore", { query: "select 9007199254740993 as n union all select 2", limit: 1 }),
-    wants("explore", { query: "create table made (n)" }),
-    wants("explore", { query: "select * from absent" }),
-    wants("unknown"),
-    wants("locate", { scheme: "ftp" }),
-    wants("probe", { connection: "x" }),
-    wants("builtin-read_page", { url: `ftp://127.0.0.1:${shop.port}/` }),
-  ];
-  const { run, requests } = await converse("reaches", [calls, "Done"], {
-    tools: [...new Set(calls.map((call) => call.function.name))],
-  });
-  const [issue, rows, ...errors] = resultsIn(requests[1]);
-  expect(JSON.parse(issue)).toMatchObject({ title: "Leak", labels: [{ name: "bug" }] });
-  expect(rows).toBe('{"rows":[{"n":9007199254740993}],"truncated":true}');
-  expect(errors.map((text) => JSON.parse(text).error)).toMatchObject([
-    { code: "read_only" },
-    { message: expect.stringContaining("absent") },
-    { message: expect.stringContaining("Unknown tool") },
-    { message: "One of its settings is missing or wrong." },
-    { message: expect.stringContaining('"connection" must be an integer') },
-    { message: expect.stringContaining('The param "url"') },
-  ]);
-  expect(stepOf(run, "bot/1.6").error.message).toContain("/inner");
-  expect(asked("reaches")[1].text).not.toMatch(new RegExp(`/inner|:${remote.port}|sqlite`));
-});
+test.skipIf(ON_POSTGRES)(
+  "calls an MCP server's tools and explores a database, and hears of its arguments but of no connection",
+  async () => {
+    const remote = await startMcpServer(upstream);
+    remote.state.tools.push({ name: "unknown", inputSchema: { type: "object" } });
+    await server.api.mcp.put.mutate({ name: "tracker", server: { url: `${remote.url}/mcp` } });
+    const taken = ["create-issue", "unknown"].map((tool) => ({ tool, name: tool.replace("-", "_") }));
+    await server.api.mcp.take.mutate({ server: "tracker", tools: taken });
+    const explore = { type: "database", config: { connection: { type: "sqlite" }, action: "explore" } };
+    await publish(server, toolOf("explore", explore));
+    await publish(server, toolOf("locate", get(`<<scheme>>://127.0.0.1:${shop.port}/inner`), needs("scheme")));
+    await publish(server, toolOf("probe", get(`${shop.url}/probe`), needs("connection", "integer")));
+    const calls = [
+      wants("create_issue", { title: "Leak", labels: [{ name: "bug" }] }),
+      wants("explore", { query: "select 9007199254740993 as n union all select 2", limit: 1 }),
+      wants("explore", { query: "create table made (n)" }),
+      wants("explore", { query: "select * from absent" }),
+      wants("unknown"),
+      wants("locate", { scheme: "ftp" }),
+      wants("probe", { connection: "x" }),
+      wants("builtin-read_page", { url: `ftp://127.0.0.1:${shop.port}/` }),
+    ];
+    const { run, requests } = await converse("reaches", [calls, "Done"], {
+      tools: [...new Set(calls.map((call) => call.function.name))],
+    });
+    const [issue, rows, ...errors] = resultsIn(requests[1]);
+    expect(JSON.parse(issue)).toMatchObject({ title: "Leak", labels: [{ name: "bug" }] });
+    expect(rows).toBe('{"rows":[{"n":9007199254740993}],"truncated":true}');
+    expect(errors.map((text) => JSON.parse(text).error)).toMatchObject([
+      { code: "read_only" },
+      { message: expect.stringContaining("absent") },
+      { message: expect.stringContaining("Unknown tool") },
+      { message: "One of its settings is missing or wrong." },
+      { message: expect.stringContaining('"connection" must be an integer') },
+      { message: expect.stringContaining('The param "url"') },
+    ]);
+    expect(stepOf(run, "bot/1.6").error.message).toContain("/inner");
+    expect(asked("reaches")[1].text).not.toMatch(new RegExp(`/inner|:${remote.port}|sqlite`));
+  },
+);
 
 test("a disabled tool is not offered and cannot be called, and the agent is among its users", async () => {
   const id = await publish(server, toolOf("old_tool", get(`${shop.url}/old`)));

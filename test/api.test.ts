@@ -4,7 +4,7 @@ import { sampleOf } from "../src/nodes/webhook/sample";
 import { fromRoot } from "../src/root";
 import { transformer } from "../src/value/transformer";
 import { get, makeFlow, reply } from "./support/flows";
-import { API_KEY } from "./support/product";
+import { API_KEY, ON_POSTGRES } from "./support/product";
 import { productForFile, publish } from "./support/suite";
 import { gate } from "./support/upstream";
 
@@ -65,6 +65,7 @@ test("watching a run resumes after the last event that was seen", async () => {
   const slow = await upstream(() => opened.then(() => ({ body: {} })));
   await publish(server, makeFlow("watched", { slow: get(slow.url) }));
   const { id } = await server.call("watched");
+  await expect.poll(slow.paths).toEqual(["/"]);
   const input = encodeURIComponent(JSON.stringify(transformer.serialize({ id })));
   const watch = (headers) =>
     fetch(`${server.url}/api/trpc/runs.watch?input=${input}`, { headers: { authorization, ...headers } });
@@ -84,7 +85,8 @@ test("watching a run resumes after the last event that was seen", async () => {
   expect(nodesIn(await resumed.text())).toEqual(["slow succeeded"]);
 });
 
-test("every example works with default settings", async () => {
+// The appointment book needs the built-in database.
+test.skipIf(ON_POSTGRES)("every example works with default settings", async () => {
   const plain = await product.serve([], { env: { HOOKLINE_ALLOW_HOSTS: "" } });
   for (const { name } of await plain.api.examples.list.query()) await plain.api.examples.add.mutate({ name });
   const flows = await plain.api.flows.list.query({ kind: "all" });

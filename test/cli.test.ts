@@ -1,7 +1,7 @@
-import { ON_POSTGRES } from "./support/product";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { makeFlow, reply } from "./support/flows";
+import { ON_POSTGRES } from "./support/product";
 import { productForFile } from "./support/suite";
 
 const { product, upstream } = productForFile();

@@ -46,7 +46,7 @@ describe("a code node", () => {
     for (const steps of [{ node }, { early: reply("1"), node }]) {
       const { flow } = await prepare(steps);
       const { id } = await server.call(flow, { x: true });
-      expect((await runs.get.query({ id })).status).toBe("running");
+      await expect.poll(async () => (await runs.get.query({ id })).status).toBe("running");
       await runs.cancel.mutate({ id });
       expect(statuses(await server.ended(id)).node).toBe("cancelled");
     }

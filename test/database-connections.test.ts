@@ -3,7 +3,7 @@ import { makeCertificates } from "./support/certificates";
 import { missingDatabase } from "./support/databases";
 import { values } from "./support/flows";
 import { placesHolding } from "./support/kept";
-import { ON_POSTGRES, API_KEY } from "./support/product";
+import { API_KEY, ON_POSTGRES } from "./support/product";
 import { missing } from "./support/programs";
 import { startShop } from "./support/shop";
 import { productForFile } from "./support/suite";

@@ -7,7 +7,7 @@ import { KINDS } from "./support/database-kinds";
 import { missingDatabase } from "./support/databases";
 import { EXPLORING } from "./support/exploring";
 import { makeFlow } from "./support/flows";
-import { ON_POSTGRES, API_KEY } from "./support/product";
+import { API_KEY, ON_POSTGRES } from "./support/product";
 import { missing } from "./support/programs";
 import { databasesForFile, failure } from "./support/queries";
 import { startRelay } from "./support/relay";

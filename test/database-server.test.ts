@@ -1,4 +1,3 @@
-import { ON_POSTGRES } from "./support/product";
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:net";
@@ -7,6 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { KINDS } from "./support/database-kinds";
 import { missingDatabase } from "./support/databases";
 import { makeFlow, reply } from "./support/flows";
+import { ON_POSTGRES } from "./support/product";
 import { databasesForFile, failure } from "./support/queries";
 import { productForFile } from "./support/suite";
 
@@ -68,7 +68,8 @@ test.each([
 });
 
 describe.skipIf(missingDatabase("postgres"))("postgres", () => {
-  test("the environment has no say in a connection, and the next host is tried", async () => {
+  // A cluster's own connection does follow these variables.
+  test.skipIf(ON_POSTGRES)("the environment has no say in a connection, and the next host is tried", async () => {
     const database = await start("postgres");
     await on(database.target).write("create table items (name text)");
     await KINDS.postgres.addUser(database, "from-elsewhere");

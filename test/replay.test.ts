@@ -1,10 +1,10 @@
-import { ON_POSTGRES } from "./support/product";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { formatFlow } from "../src/flow/file";
 import { renameNode } from "../src/flow/rename";
 import { get, makeFlow, pairs, post, reply, script, values } from "./support/flows";
 import { storedFiles } from "./support/kept";
+import { ON_POSTGRES } from "./support/product";
 import { missing } from "./support/programs";
 import { productForFile, publish, runsOf } from "./support/suite";
 
@@ -291,46 +291,51 @@ test("a request whose reply cannot be read through its mask is not checked, but 
   ]);
 });
 
-test.skipIf(ON_POSTGRES)("loops, calls, waits, state and the built-in database are replayed, and none is touched", async () => {
-  await publish(server, makeFlow("child", { hit: get(`${shop.url}/child`), reply: reply("<<start.body>>") }));
-  const sql = (query, more) => ({ type: "database", config: { connection: { type: "sqlite" }, query, ...more } });
-  const steps = {
-    make: sql("create table if not exists seen (n)", { write: true }),
-    each: { type: "loop", config: { items: "<<start.body.items>>", collect: "<<ask.result>>", concurrency: 2 } },
-    ask: { type: "call", config: { target: "child", args: { n: "<<each.item>>" } } },
-    add: sql("insert into seen values (<<each.item>>)", { write: true }),
-    rows: sql("select n from seen order by n"),
-    pause: { type: "wait", config: { seconds: 0.01 } },
-    note: { type: "set", config: { state: { calls: "<<= (state.calls ?? 0) + 1 >>" } } },
-    reply: reply('{"asked": <<each.results>>, "rows": <<rows.rowCount>>, "calls": <<state.calls>>}'),
-  };
-  const wires = [
-    "start make",
-    "make each",
-    "each ask each",
-    "ask add",
-    "each rows",
-    "rows pause",
-    "pause note",
-    "note reply",
-  ];
-  const flow = await live(steps, [{ items: [1, 2] }, { items: [3] }], { wires: wires.map((each) => each.split(" ")) });
-  expect(await flow.replay({ pause: { type: "wait", config: { seconds: 86_400 } } })).toMatchObject([SAME, SAME]);
-  const [, first] = await flow.replay({
-    add: sql("insert into seen values (<<each.index>>)", { write: true }),
-    note: { type: "set", config: { state: { calls: 9 } } },
-  });
-  expect(first.differences.map(({ pattern, turn, after }) => [pattern, turn, after])).toEqual([
-    [expect.stringMatching(/^requests\.add\.\w+\[\*\]$/), [0], "0"],
-    [expect.any(String), [1], "1"],
-    ["answer.body.calls", undefined, "9"],
-    ["state.calls", undefined, "9"],
-  ]);
-  expect((await flow.replay({ rows: sql("select n from seen order by n", { maxRows: 2 }) }))[0].status).toBe(
-    "incomplete",
-  );
-  expect((await server.call(flow.name, { items: [] })).json()).toEqual({ asked: [], rows: 3, calls: 3 });
-});
+test.skipIf(ON_POSTGRES)(
+  "loops, calls, waits, state and the built-in database are replayed, and none is touched",
+  async () => {
+    await publish(server, makeFlow("child", { hit: get(`${shop.url}/child`), reply: reply("<<start.body>>") }));
+    const sql = (query, more) => ({ type: "database", config: { connection: { type: "sqlite" }, query, ...more } });
+    const steps = {
+      make: sql("create table if not exists seen (n)", { write: true }),
+      each: { type: "loop", config: { items: "<<start.body.items>>", collect: "<<ask.result>>", concurrency: 2 } },
+      ask: { type: "call", config: { target: "child", args: { n: "<<each.item>>" } } },
+      add: sql("insert into seen values (<<each.item>>)", { write: true }),
+      rows: sql("select n from seen order by n"),
+      pause: { type: "wait", config: { seconds: 0.01 } },
+      note: { type: "set", config: { state: { calls: "<<= (state.calls ?? 0) + 1 >>" } } },
+      reply: reply('{"asked": <<each.results>>, "rows": <<rows.rowCount>>, "calls": <<state.calls>>}'),
+    };
+    const wires = [
+      "start make",
+      "make each",
+      "each ask each",
+      "ask add",
+      "each rows",
+      "rows pause",
+      "pause note",
+      "note reply",
+    ];
+    const flow = await live(steps, [{ items: [1, 2] }, { items: [3] }], {
+      wires: wires.map((each) => each.split(" ")),
+    });
+    expect(await flow.replay({ pause: { type: "wait", config: { seconds: 86_400 } } })).toMatchObject([SAME, SAME]);
+    const [, first] = await flow.replay({
+      add: sql("insert into seen values (<<each.index>>)", { write: true }),
+      note: { type: "set", config: { state: { calls: 9 } } },
+    });
+    expect(first.differences.map(({ pattern, turn, after }) => [pattern, turn, after])).toEqual([
+      [expect.stringMatching(/^requests\.add\.\w+\[\*\]$/), [0], "0"],
+      [expect.any(String), [1], "1"],
+      ["answer.body.calls", undefined, "9"],
+      ["state.calls", undefined, "9"],
+    ]);
+    expect((await flow.replay({ rows: sql("select n from seen order by n", { maxRows: 2 }) }))[0].status).toBe(
+      "incomplete",
+    );
+    expect((await server.call(flow.name, { items: [] })).json()).toEqual({ asked: [], rows: 3, calls: 3 });
+  },
+);
 
 test("a callback stands in, and its address is no change", async () => {
   const steps = {

@@ -3,6 +3,7 @@ import { chmodSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { makeFlow, reply } from "./support/flows";
+import { ON_POSTGRES } from "./support/product";
 import { wheel } from "./support/registry";
 import { noSandbox, processesWith } from "./support/sandbox";
 import { productForFile } from "./support/suite";
@@ -55,7 +56,7 @@ describe.skipIf(noSandbox)("in the product", () => {
     expect(sleepers()).toHaveLength(2);
     await server.stop("SIGKILL");
     await expect.poll(sleepers).toEqual([]);
-    expect(readdirSync(join(server.data, "sandbox/packages"))).toHaveLength(1);
+    expect(readdirSync(join(server.data, ON_POSTGRES ? "sandbox-1" : "sandbox", "packages"))).toHaveLength(1);
   });
 
   test("hookline run shows an install on stderr", async () => {
