@@ -80,6 +80,18 @@ describe("a stored request", () => {
 });
 
 describe("a stored run", () => {
+  test("keeps a long text that a node made beside the journal, unless it holds a secret", async () => {
+    const long = 'a "line"\n'.repeat(5000);
+    const steps = { plain: values({ n: 1, text: "<<long>>" }), mixed: values({ text: "<<long>><<secrets.KEY>>" }) };
+    const { start, commits } = memoryEngine(planOf(steps, { variables: { long } }), { secrets });
+    await start({}, { dedupe: "key" }).until();
+    expect(Buffer.concat(commits.flatMap(({ texts }) => texts ?? [])).toString()).toBe(long);
+    const outputs = (lines) => lines.slice(1).map(({ output }) => output);
+    for (const whole of [true, false])
+      expect(outputs(readSteps(commits, whole))).toEqual([{ n: 1, text: long }, { text: long + MASK }]);
+    expect(outputs(unsealSteps(commits, vault).steps)).toEqual([{ n: 1, text: long }, { text: long + SECRET }]);
+  });
+
   test("holds no secret in a request, a reply, a variable or an error", async () => {
     const steps = {
       keep: values({}, { variables: { key: "<<secrets.KEY>>" } }),

@@ -8,7 +8,7 @@ import { MASK } from "../value/mask";
 import { getPath, type Path, withPath } from "../value/path";
 import { setOwn, type Value, type ValueObject } from "../value/value";
 import type { Masker, Patch } from "./masker";
-import type { Step } from "./step";
+import type { Derived, Step } from "./step";
 
 /** What a commit's masks stand for. It is stored encrypted, and opened only to resume or retry the run. */
 export interface Sealed {
@@ -31,6 +31,20 @@ export interface Extras {
 const KEPT_FOR_RESUME = ["variables", "state", "memo", "memory", "task"] as const;
 const LONG_TEXT = 32_768;
 
+/** A long text among a step's outputs goes beside the journal as a body's does. */
+function longTextIn(output: ValueObject): Derived | undefined {
+  for (const key in output) {
+    const text = output[key];
+    if (typeof text === "string" && text.length > LONG_TEXT) return { key, format: "text", text };
+  }
+  return undefined;
+}
+
+function clears(masker: Masker, { format, text }: Derived): boolean {
+  if (text.length <= LONG_TEXT) return false;
+  return format === "json" ? masker.clears(text) : format === "text" && masker.text(text) === text;
+}
+
 function maskOutput(
   step: Step,
   real: ValueObject,
@@ -38,7 +52,7 @@ function maskOutput(
   line: number,
   patches: Patch[],
 ): Pick<Step, "output" | "derived"> {
-  const { derived } = step;
+  const derived = step.derived ?? longTextIn(real);
   let output = real;
   const late: Patch[] = [];
   for (const path of step.hidden ?? []) {
@@ -48,9 +62,13 @@ function maskOutput(
     output = withPath(output, path, MASK) as ValueObject;
   }
   if (derived?.as) output = { ...output, [derived.as]: undefined as never };
+  // One look at a long text saves a walk through all that it spells.
+  const isClear = !!derived && output[derived.key] === real[derived.key] && clears(masker, derived);
+  if (isClear) output = { ...output, [derived.key]: undefined as never };
   output = masker.value(output, [line, "output"], patches) as ValueObject;
   patches.push(...late);
   if (!derived) return { output };
+  if (isClear) return { output, derived };
 
   // The text is the one to keep, unless a mask went into either: the text could then hold the secret in disguise.
   const { key, format, text, as } = derived;
@@ -108,10 +126,14 @@ function expand(step: Step, texts: StoredCommit["texts"]): Step {
   };
 }
 
-/** The steps as people may see them: with their masks. Without `whole`, their bodies are not parsed. */
+function isOwnText({ derived }: Step): boolean {
+  return derived?.format === "text" && !derived.as;
+}
+
+/** The steps as people may see them: with their masks. Without `whole`, the bodies that came in are left out. */
 export function readSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whole = true): Step[] {
   return commits.flatMap(({ steps, texts }) =>
-    (parseJson(steps) as unknown as Step[]).map((step) => (whole ? expand(step, texts) : step)),
+    (parseJson(steps) as unknown as Step[]).map((step) => (whole || isOwnText(step) ? expand(step, texts) : step)),
   );
 }
 

@@ -46,6 +46,28 @@ test.each([
   );
 });
 
+test("each of many secrets is found at any place in a text, whatever its length", () => {
+  const many = fc.array(fc.stringMatching(/^[A-Z]{3,30}$/), { minLength: 1, maxLength: 40 });
+  fc.assert(
+    fc.property(many, fc.nat(30), fc.nat(30), (all, before, after) => {
+      const masker = new Masker(all);
+      for (const secret of all)
+        expect(masker.text(".".repeat(before) + secret + ".".repeat(after))).not.toContain(secret);
+    }),
+  );
+});
+
+test("JSON text is cleared only if its value has nothing to mask", () => {
+  const masker = new Masker([`${CORE}/\n${CORE}`]).with(["other-secret"]);
+  expect(masker.clears('{"a":"a \\"quoted\\" word\\t, 20% off"}')).toBe(true);
+  for (const spelt of ["\\/\\n", "\\u002f\\u000a", "%2F%0a", "\\\\/\\\\n"]) {
+    const json = `["${CORE}${spelt}${CORE}"]`;
+    expect(masker.clears(json)).toBe(false);
+    expect(masker.text(json)).not.toContain(CORE);
+  }
+  expect(new Masker(["100000000"]).clears("[1e8]")).toBe(false);
+});
+
 test("a stray percent sign elsewhere in the text does not get a secret through", () => {
   expect(new Masker([`€${CORE}/`]).text(`100% €${CORE}%2F`)).not.toContain(CORE);
 });

@@ -1,16 +1,15 @@
-import { escapeRegExp } from "lodash-es";
 import { FileValue } from "../value/file";
 import { MASK } from "../value/mask";
 import type { Path } from "../value/path";
 import { isObject, setOwn, type Value, type ValueObject } from "../value/value";
-import { spellingsOf, UNESCAPES } from "./spellings";
+import { Finder, PROBE_LENGTH } from "./finder";
+import { escapesThatHide, marksIn, spellingsOf, UNESCAPES } from "./spellings";
 
 /** A real value, and the place where a mask stands for it. */
 export type Patch = [path: Path, real: Value];
 
-const PROBE_LENGTH = 12;
 const ESCAPE_LAYERS = 3;
-const ESCAPE = /[%\\]/;
+const NUMERIC = /^[\d.e+-]+$/i;
 const CACHED_CHILDREN = 256;
 
 /** The places where `text` was cut short in the middle of `spelling`, as an ellipsis there or on the next line shows. */
@@ -28,17 +27,21 @@ export class Masker {
 
   private readonly spellings: string[];
   /** Matches every text that holds one of the spellings, and little else. */
-  private readonly probe?: RegExp;
+  private readonly probe?: Finder;
   private readonly children = new Map<string, Masker>();
   private inherited?: string[];
+  /** The short escapes that stand for a character of some spelling, its parents' included. */
+  private readonly marks: string;
+  private readonly hiding: RegExp;
 
   constructor(
     private readonly secrets: string[],
     private readonly parent?: Masker,
   ) {
     this.spellings = secrets.filter(Boolean).flatMap(spellingsOf);
-    const starts = this.spellings.map((each) => escapeRegExp(each.slice(0, PROBE_LENGTH)));
-    if (starts.length > 0) this.probe = new RegExp(starts.join("|"));
+    if (this.spellings.length > 0) this.probe = new Finder(this.spellings);
+    this.marks = [...new Set((parent?.marks ?? "") + marksIn(this.spellings))].join("");
+    this.hiding = escapesThatHide(this.marks);
   }
 
   /** The same token comes with run after run, so the result is cached. */
@@ -94,9 +97,16 @@ export class Masker {
     return this.idle ? text : this.maskLayers(text, ESCAPE_LAYERS);
   }
 
+  /** Whether JSON text shows that nothing in it or in its value is to be masked. A no may be wrong. */
+  clears(json: string): boolean {
+    if (this.idle) return true;
+    // A number may be spelt in another way once it is parsed.
+    return !this.suspects(json) && !this.hiding.test(json) && !this.allSpellings().some((each) => NUMERIC.test(each));
+  }
+
   private maskLayers(text: string, layers: number): string {
     const masked = this.suspects(text) ? this.cover(text) : text;
-    if (layers === 0 || !ESCAPE.test(masked)) return masked;
+    if (layers === 0 || !this.hiding.test(masked)) return masked;
     // A secret in some other mix of escapes cannot be cut out exactly, so the text is then kept in its decoded form.
     let result = masked;
     for (const undo of UNESCAPES) {

@@ -1,3 +1,4 @@
+import { memoize } from "lodash-es";
 import { escapeMarkup } from "../template/encode";
 
 /** A shorter piece of base64 would match by chance. */
@@ -40,11 +41,30 @@ export function spellingsOf(secret: string): string[] {
   ];
 }
 
+/** What JSON's short escapes stand for. */
+const SHORT: Record<string, string> = { '"': '"', "\\": "\\", "/": "/", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
+
+/** The letters of the short escapes whose characters are in `spellings`. */
+export function marksIn(spellings: string[]): string {
+  const all = spellings.join("");
+  return Object.keys(SHORT)
+    .filter((mark) => mark !== "\\" && all.includes(SHORT[mark] as string))
+    .join("");
+}
+
+/**
+ * Finds the escapes whose undoing could bring a secret to light: those that may give one of its characters, a further
+ * escape, or the line break before the ellipsis of one that was cut short. Most JSON has only others, such as `\"`.
+ */
+export const escapesThatHide = memoize(
+  (marks: string): RegExp => new RegExp(String.raw`%[0-9a-fA-F]{2}|\\(?:[u\\${marks}]|n…)`),
+);
+
 /** Ways to undo one layer of escapes, in whatever mix they were used. */
 export const UNESCAPES: ((text: string) => string)[] = [
   (text) => text.replace(/(?:%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString()),
   (text) =>
     text.replace(/\\(?:u([0-9a-fA-F]{4})|["\\/bfnrt])/g, (found, code?: string) =>
-      code ? String.fromCharCode(Number.parseInt(code, 16)) : JSON.parse(`"${found}"`),
+      code ? String.fromCharCode(Number.parseInt(code, 16)) : (SHORT[found[1] as string] as string),
     ),
 ];
