@@ -83,11 +83,11 @@ describe("the check", () => {
 test("an expression is given what it reads, and no more", () => {
   const body = { a: { n: 1, other: 2 }, list: [{ b: 1 }], whole: { c: 1 }, big: "…" };
   const v =
-    "<<= [start.body.a.n, start.body.list[0].b, start.body.whole.hasOwnProperty('c'), start.body.no.x, secrets.KEY] >>";
+    "<<= [start.body.a.n, start.body.list[0].b, start.body.list.length, start.body.whole.hasOwnProperty('c'), start.body.no.x, secrets.KEY] >>";
   const [expression] = planOf({ node: values({ v }) }).nodes[1].expressions.settings;
   const scope = { read: (source) => (source === "secret" ? "key" : { body, headers: {} }) };
   expect(inputsOf(expression, scope)).toEqual({
-    start: { body: { a: { n: 1 }, list: body.list, whole: body.whole } },
+    start: { body: { a: { n: 1 }, list: { 0: { b: body.list[0].b }, length: body.list.length }, whole: body.whole } },
     secrets: { KEY: "key" },
   });
 });

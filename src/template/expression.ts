@@ -47,13 +47,16 @@ export function bindExpression(
   return { reads, script: `function main({ ${taken.join(", ")} }) { return (${source}\n); }` };
 }
 
-/** `value` with only the members that `paths` lead to. */
+/** `value` with only the members that `paths` lead to. An object stands in for a list that is only counted or indexed. */
 function narrow(value: Value | undefined, paths: Path[]): Value | undefined {
-  if (!isObject(value) || paths.some(({ length }) => length === 0)) return value;
+  const canNarrow = Array.isArray(value)
+    ? paths.every(([first]) => first === "length" || typeof first === "number")
+    : isObject(value) && paths.every(({ length }) => length > 0);
+  if (!canNarrow) return value;
   const kept: ValueObject = {};
   for (const key of new Set(paths.map(([first]) => String(first)))) {
     const inner = paths.flatMap(([first, ...rest]) => (String(first) === key ? [rest] : []));
-    const member = narrow(getOwn(value, key), inner);
+    const member = narrow(getOwn(value as ValueObject, key), inner);
     if (member !== undefined) setOwn(kept, key, member);
   }
   return kept;
