@@ -9,8 +9,10 @@ export function findFiles(
   found: [Path, FileValue][] = [],
 ): [Path, FileValue][] {
   if (value instanceof FileValue) found.push([[...path], value]);
-  const members = Array.isArray(value) ? value.entries() : isObject(value) ? Object.entries(value) : [];
-  for (const [segment, member] of members) {
+  const segments = Array.isArray(value) ? value.keys() : isObject(value) ? Object.keys(value) : [];
+  for (const segment of segments) {
+    const member = (value as ValueObject)[segment];
+    if (typeof member !== "object") continue;
     path.push(segment);
     findFiles(member, path, found);
     path.pop();

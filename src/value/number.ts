@@ -31,7 +31,11 @@ export function isNumber(value: unknown): value is AnyNumber {
   return typeof value === "number" || value instanceof ExactNumber;
 }
 
+/** A double prints 17 digits at most, and then only zeros. */
+const TOO_MANY_DIGITS = /^-?[1-9]\d{16,}[1-9]$/;
+
 export function needsExact(text: string): boolean {
+  if (TOO_MANY_DIGITS.test(text)) return true;
   return MAY_LOSE_DIGITS.test(text) && NUMBER.test(text) && String(Number(text)) !== text;
 }
 
