@@ -19,20 +19,3 @@ export async function largeReply(): Promise<void> {
     },
   });
 }
-
-/** How far a 60 MB download and upload raises the server's peak memory. */
-export async function largeFile(): Promise<void> {
-  const { hooks, megabytes } = await startHookline();
-  const relay = (size: number): Promise<number> =>
-    timed(async () => (await fetch(`${hooks}relay?bytes=${size}`)).text(), String(size));
-  await relay(1000);
-  const before = megabytes("VmRSS");
-  const ms = await relay(60 * 2 ** 20);
-  console.table({
-    "60 MB down and up": {
-      ms: Math.round(ms),
-      "memory before, MB": Math.round(before),
-      "added at peak, MB": Math.round(megabytes("VmHWM") - before),
-    },
-  });
-}

@@ -3,14 +3,14 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { agents } from "./agents";
 import { cluster } from "./cluster";
-import { code } from "./code";
 import { database } from "./database";
 import { editor } from "./editor";
 import { history } from "./history";
 import { importing } from "./import";
-import { largeFile, largeReply } from "./large";
-import { longLoop, manyWaiting } from "./scale";
+import { largeReply } from "./large";
+import { manyWaiting } from "./scale";
 import { startUpstream } from "./servers";
+import { sizes } from "./sizes/sizes";
 import { throughput } from "./throughput";
 import { tools } from "./tools";
 
@@ -23,13 +23,11 @@ const benchmarks = new Map(
   Object.entries({
     throughput: () => throughput(peers),
     cluster,
-    code,
     database,
     tools,
     agents,
     reply: largeReply,
-    file: largeFile,
-    loop: longLoop,
+    sizes,
     waiting: manyWaiting,
     history,
     editor,

@@ -1,24 +1,6 @@
-import { applyLoad, median, timed } from "./load";
+import { applyLoad } from "./load";
 import { startHookline } from "./servers";
 import { BODY } from "./throughput";
-
-/** A loop through a `set` node, from the request to the answer. Each round has a new server. */
-export async function longLoop(): Promise<void> {
-  const rows: Record<string, Record<string, number>> = {};
-  for (const size of [25_000, 100_000]) {
-    const body = JSON.stringify(Array.from({ length: size }, (_, n) => ({ n, name: `item ${n}` })));
-    const request = { method: "POST", headers: { "content-type": "application/json" }, body };
-    const [times, peaks]: [number[], number[]] = [[], []];
-    for (let round = 0; round < 3; round++) {
-      const { hooks, megabytes, stop } = await startHookline();
-      times.push(await timed(async () => (await fetch(`${hooks}loop`, request)).text(), String(size - 1)));
-      peaks.push(megabytes("VmHWM"));
-      await stop();
-    }
-    rows[`${size} items`] = { ms: Math.round(median(times)), "peak memory, MB": Math.round(Math.max(...peaks)) };
-  }
-  console.table(rows);
-}
 
 /** Runs that wait for a day: the memory that they take, and the time to start a server that has them. */
 export async function manyWaiting(): Promise<void> {

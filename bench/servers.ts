@@ -55,6 +55,8 @@ export interface Hookline {
   storedRuns(status?: string): number;
   /** Its memory now, or at its peak. It reads /proc, so it needs Linux. */
   megabytes(field: "VmRSS" | "VmHWM"): number;
+  /** The processor time of all its threads so far, to 10 ms. */
+  processorMs(): number;
   stop(): Promise<unknown>;
 }
 
@@ -84,6 +86,10 @@ export async function startHookline(
     },
     megabytes: (field) =>
       Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024,
+    processorMs() {
+      const [user, system] = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(" ").slice(13, 15);
+      return (Number(user) + Number(system)) * 10;
+    },
     stop() {
       child.kill();
       return once(child, "exit");

@@ -12,6 +12,23 @@ const items = Array.from({ length: 72_000 }, (_, id) => ({
 }));
 const large = Buffer.from(JSON.stringify({ items, meta: { cursor: "end" } }));
 
+/** `/pages/<count>?after=<page>` */
+function page(url: string): string {
+  const [count = 0, after = 0] = url.match(/\d+/g)?.map(Number) ?? [];
+  return JSON.stringify({
+    items: items.slice(after * 20, after * 20 + 20),
+    next: after + 1 < count ? after + 1 : null,
+  });
+}
+
+function xml(count: number): string {
+  const rows = Array.from(
+    { length: count },
+    (_, id) => `<item id="${id}"><title>Tea &amp; cake</title><qty>2</qty></item>`,
+  );
+  return `<list><count>${count}</count>${rows.join("\n")}</list>`;
+}
+
 function answer(
   { url = "" }: IncomingMessage,
   first: Buffer | undefined,
@@ -19,6 +36,8 @@ function answer(
 ): [type: string, body: string | Buffer] {
   if (url === "/large") return ["application/json", large];
   if (url === "/count") return ["text/plain", String(size)];
+  if (url.startsWith("/pages/")) return ["application/json", Buffer.from(page(url))];
+  if (url.startsWith("/xml/")) return ["application/xml", xml(Number(url.slice(5)))];
   if (url.startsWith("/file/")) return ["application/pdf", Buffer.alloc(Number(url.slice(6)), 7)];
   return ["application/json", JSON.stringify({ data: { user: { id: JSON.parse(String(first)).id, tier: "gold" } } })];
 }
@@ -26,12 +45,14 @@ function answer(
 createServer((request, response) => {
   let first: Buffer | undefined;
   let size = 0;
+  const echo: Buffer[] | undefined = request.url === "/echo" ? [] : undefined;
   request.on("data", (chunk: Buffer) => {
+    echo?.push(chunk);
     first ??= chunk;
     size += chunk.length;
   });
   request.on("end", () => {
-    const [type, body] = answer(request, first, size);
+    const [type, body] = echo ? ["application/json", Buffer.concat(echo)] : answer(request, first, size);
     response.writeHead(200, { "content-type": type, "content-length": body.length }).end(body);
   });
 }).listen(9900, "127.0.0.1", () => console.log("listening"));
