@@ -44,7 +44,9 @@ export async function startOrders(database, expect) {
   ];
   const answers = new Map();
   const sent = (step, order) => api.paths().filter((path) => path === `/${step}/${order}`).length;
-  const unfinished = () => ask(database, "select key, status, owner from hookline.runs where ms is null");
+  // A failed run has a `wake_at` until its failure has been reported.
+  const unfinished = () =>
+    ask(database, "select key, status, owner from hookline.runs where ms is null or wake_at is not null");
   let serial = 0;
 
   /** Gives the answer, whose `status` is 0 if none came. */
