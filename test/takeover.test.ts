@@ -32,27 +32,50 @@ test.skipIf(ON_POSTGRES)("after a crash, the runs that were under way come befor
   expect((await finished(after, last.id)).status).toBe("succeeded");
 });
 
-describe.skipIf(missingDatabase("postgres"))("a server whose run was taken from it", () => {
+describe.skipIf(missingDatabase("postgres"))("a server of a cluster", () => {
   let server: Awaited<ReturnType<typeof product.serve>>;
   beforeAll(async () => {
-    const flows = ["slow", "moved"].map((name) => makeFlow(name, { api: get(`${api.url}/${name}`, { timeout: 120 }) }));
-    server = await product.serve(flows, { env: { ...(await newCluster()), HOOKLINE_TAKEOVER_SECONDS: "600" } });
+    const flows = ["slow", "moved", "full"].map((name) =>
+      makeFlow(name, { api: get(`${api.url}/${name}`, { timeout: 120 }) }),
+    );
+    const env = { ...(await newCluster()), HOOKLINE_TAKEOVER_SECONDS: "600", HOOKLINE_MAX_RUNS: "1" };
+    server = await product.serve([...flows, makeFlow("hold", { it: { type: "wait", config: { callback: true } } })], {
+      env,
+    });
   });
+  /** The run before it may be yet to leave memory. */
+  const start = async (flow) => (await server.call(flow)).id ?? start(flow);
   const takeOver = (id) =>
     ask(server.database, "update hookline.runs set owner = 'other', epoch = epoch + 1 where key = $1", [
       parseRunId(id).key,
     ]);
 
-  test("breaks off the step under way, without being told", async ({ onTestFinished }) => {
+  test("leaves the queue alone while it is full, and comes back to it", async () => {
+    const held = await server.call("hold");
+    await expect.poll(async () => (await server.api.runs.get.query({ id: held.id })).status).toBe("waiting");
+    await start("full");
+    await arrives("/full");
+    const { key } = parseRunId(held.id);
+    await ask(server.database, "update hookline.runs set wake_at = 0 where key = $1", [key]);
+    const untaken = "select 1 from bullmq.job where state != 'active' and added_at_ms < $1";
+    await expect.poll(() => ask(server.database, untaken, [Date.now() - 1500])).not.toEqual([]);
+    const row = async () =>
+      (await ask(server.database, "select wake_at, owner from hookline.runs where key = $1", [key]))[0];
+    expect(await row()).toEqual({ wake_at: "0", owner: null });
+    open("/full");
+    await expect.poll(row).toEqual({ wake_at: null, owner: null });
+  });
+
+  test("breaks off a step of a run that it has lost, without being told", async ({ onTestFinished }) => {
     onTestFinished(() => open("/slow"));
-    const { id } = await server.call("slow");
+    const id = await start("slow");
     await arrives("/slow");
     await takeOver(id);
     await expect.poll(() => sent("/slow")[0].socket.destroyed).toBe(true);
   });
 
-  test("while it was frozen sends no further request of the step under way", async () => {
-    const { id } = await server.call("moved");
+  test("sends no further request for a run that it lost while it was frozen", async () => {
+    const id = await start("moved");
     await arrives("/moved");
     process.kill(server.pid, "SIGSTOP");
     open("/moved", "/after-move");

@@ -7,7 +7,7 @@ import { Chores, logFailure } from "../runs/chores";
 import type { Duties } from "../runs/duties";
 import { Follower } from "./follower";
 import { TaskQueue } from "./queue";
-import { Tasks } from "./tasks";
+import { isPruningTime, Tasks } from "./tasks";
 
 /** Of the time until a takeover, the share for which a process must have been silent. The rest is its grace. */
 const LEASE_SHARE = 2 / 3;
@@ -78,6 +78,8 @@ export async function joinCluster(app: App, postgres: Postgres): Promise<Duties>
     .every(FOLLOW_MS, async () => {
       // It would only take tasks away from those that can do them.
       if (dispatcher.isStopped()) queue.stop().catch(onFailure);
+      // So would one that is full. But it looks in now and then, since all may be.
+      else queue.setResting(dispatcher.room === 0 && !isPruningTime(Date.now())).catch(onFailure);
       await follower.look();
     })
     .every(CHECK_MS, () => checkHeld(app))

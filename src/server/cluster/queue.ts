@@ -126,6 +126,12 @@ export class TaskQueue {
     return (await this.relay.getNodes()).filter((node) => node.lastHeartbeat !== undefined).map(({ id }) => id);
   }
 
+  /** Whether to leave new tasks to the others for now. */
+  async setResting(resting: boolean): Promise<void> {
+    const { worker } = this;
+    if (worker && !worker.closing) await (resting ? worker.pause(true) : worker.resume());
+  }
+
   /** Takes no more tasks, and waits for those under way. */
   async stop(): Promise<void> {
     await this.worker?.close();

@@ -13,6 +13,11 @@ import type { Task, TaskQueue } from "./queue";
 const DUE_AT_A_TIME = 10_000;
 const RUNS_IN_A_TASK = 50;
 
+/** Whether a sweep at this time has the store pruned. */
+export function isPruningTime(now: number): boolean {
+  return now % PRUNE_MS < 1000;
+}
+
 function inParts(name: "wake" | "report", runs: Standing[]): { id: string; task: Task }[] {
   const parts = chunk(
     runs.map(({ key }) => key),
@@ -82,7 +87,7 @@ export class Tasks {
         task: { do: "release" as const, owner },
         delay: this.graceMs,
       })),
-      ...(now % PRUNE_MS < 1000 ? [{ id: "prune", task: { do: "prune" as const } }] : []),
+      ...(isPruningTime(now) ? [{ id: "prune", task: { do: "prune" as const } }] : []),
     ]);
   }
 
