@@ -2,6 +2,7 @@
 import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { lean, ON_DEMAND } from "./lean.js";
 import { licencesOf } from "./licences.js";
 import { markFresh, root, run } from "./shared.js";
 
@@ -44,10 +45,18 @@ await bundle({
   platform: "node",
   target: "node20",
   external: ["better-sqlite3"],
+  plugins: [lean],
   // Libraries written as CommonJS need a `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as __require_from } from "node:module"; const require = __require_from(import.meta.url);',
   },
+});
+await bundle({
+  entryPoints: Object.fromEntries(ON_DEMAND.map((name) => [name, name])),
+  outdir: "dist/libraries",
+  outExtension: { ".js": ".cjs" },
+  platform: "node",
+  target: "node20",
 });
 // What runs inside the operating system's sandbox, where each file stands alone.
 await bundle({

@@ -2,9 +2,9 @@ import { type Memory, stepKey } from "../flow/scope";
 import type { ErrorCode } from "../value/error";
 import type { Path } from "../value/path";
 import type { Value, ValueObject } from "../value/value";
+import type { RUN_STATUSES } from "./statuses";
 
 export type RunMode = "test" | "live";
-export const RUN_STATUSES = ["running", "waiting", "succeeded", "failed", "cancelled"] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 export type StepStatus = RunStatus | "skipped";
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { RUN_STATUSES } from "../../engine/step";
+import { RUN_STATUSES } from "../../engine/statuses";
 import { action, integer, time } from "./declare";
 
 function withFilters(command: Command, statuses: readonly string[]): Command {

@@ -1,5 +1,6 @@
 import { useSearchParams } from "next/navigation";
-import { RUN_STATUSES, type RunMode, type RunStatus } from "../../engine/step";
+import { RUN_STATUSES } from "../../engine/statuses";
+import type { RunMode, RunStatus } from "../../engine/step";
 
 export const PERIODS = { "1h": "Last hour", "24h": "Last 24 hours", "7d": "Last 7 days", "30d": "Last 30 days" };
 export type Period = keyof typeof PERIODS;

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
-import { RUN_STATUSES } from "../../engine/step";
+import { RUN_STATUSES } from "../../engine/statuses";
 import { Button } from "../../ui/button";
 import { Input, Select } from "../../ui/input";
 import { SearchInput } from "../../ui/search-input";

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { readSteps } from "../../engine/codec";
 import type { RunHandle } from "../../engine/handle";
 import { formatRunId, keyAt } from "../../engine/run-id";
-import { RUN_STATUSES } from "../../engine/step";
+import { RUN_STATUSES } from "../../engine/statuses";
 import { stepsIn, summarise, viewRun, viewStep, viewSteps } from "../../engine/view";
 import { sampleRequest } from "../../flow/file";
 import { withoutPins } from "../../flow/pins";
