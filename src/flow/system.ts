@@ -1,3 +1,5 @@
+import { LRUCache } from "lru-cache";
+
 export interface SystemVariable {
   description: string;
   /** May be absent with no `?`. */
@@ -21,10 +23,15 @@ export const SYSTEM_VARIABLES = {
 
 export type SystemName = keyof typeof SYSTEM_VARIABLES;
 
+/** Each takes a long time to make, and much memory outside the heap. Swedish dates are written in the form that we want. */
+const formats = new LRUCache<string, Intl.DateTimeFormat>({
+  max: 500,
+  memoMethod: (timeZone) => new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "medium" }),
+});
+
 /** Formats times as `YYYY-MM-DD HH:mm:ss`. Throws a RangeError for an unknown time zone. */
 export function createClock(timeZone: string | undefined): (time: number) => string {
   if (timeZone === undefined) return (time) => new Date(time).toISOString().slice(0, 19).replace("T", " ");
-  // Swedish dates are written in this very form.
-  const format = new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "medium" });
+  const format = formats.memo(timeZone);
   return (time) => format.format(time);
 }
