@@ -14,8 +14,9 @@ export class Graph {
   readonly order: number[];
   /** The nodes that no link leads to. */
   readonly roots: number[];
-  /** For each node, one bit for each node upstream of it. */
-  private readonly upstream: bigint[];
+  /** For each node a row of `width` words, with one bit for each node upstream of it. */
+  private readonly upstream: Int32Array;
+  private readonly width: number;
   private readonly skipped = new Map<number, Set<number>>();
 
   constructor(size: number, links: Link[]) {
@@ -25,14 +26,14 @@ export class Graph {
       this.outgoing[link.from]?.push(link);
       this.incoming[link.to]?.push(link);
     }
-    this.upstream = new Array<bigint>(size).fill(0n);
+    this.width = Math.ceil(size / 32);
+    this.upstream = new Int32Array(size * this.width);
     const waiting = this.incoming.map((each) => each.length);
     this.roots = waiting.flatMap((count, node) => (count === 0 ? [node] : []));
     this.order = [...this.roots];
     for (const node of this.order) {
-      const withSelf = (this.upstream[node] as bigint) | (1n << BigInt(node));
       for (const { to } of this.outgoing[node] ?? []) {
-        this.upstream[to] = (this.upstream[to] as bigint) | withSelf;
+        this.inherit(node, to);
         waiting[to] = (waiting[to] as number) - 1;
         if (waiting[to] === 0) this.order.push(to);
       }
@@ -44,7 +45,7 @@ export class Graph {
   }
 
   isUpstream(candidate: number, node: number): boolean {
-    return ((this.upstream[node] as bigint) & (1n << BigInt(candidate))) !== 0n;
+    return ((this.upstream[node * this.width + (candidate >> 5)] as number) & (1 << (candidate & 31))) !== 0;
   }
 
   /** The nodes that can be reached from `node`, through one of its ports or through any. */
@@ -79,5 +80,14 @@ export class Graph {
     }
     const backwards = [...trail];
     return [node, ...backwards.slice(backwards.indexOf(node) + 1).reverse()];
+  }
+
+  /** Notes that `from`, and all that is upstream of it, is upstream of `to`. */
+  private inherit(from: number, to: number): void {
+    const { upstream, width } = this;
+    for (let word = 0; word < width; word++) {
+      const own = word === from >> 5 ? 1 << (from & 31) : 0;
+      (upstream[to * width + word] as number) |= (upstream[from * width + word] as number) | own;
+    }
   }
 }

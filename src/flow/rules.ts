@@ -94,14 +94,16 @@ function checkWrites({ flow, graph, nodes, byId, loops, writers }: Outline, repo
   const known = Object.keys(flow.variables ?? {});
   const atOnce = graph.order.length === nodes.length ? concurrency(graph) : () => false;
   // Seen from outside a loop, all that its body does is done by the loop.
-  const inSameRegion = (a: OutlineNode, b: OutlineNode): [number, number] => {
-    const [first, second] = [a, b].map(({ id, index }) => [...(loops[index] ?? []), id]) as [string[], string[]];
-    const depth = first.findIndex((id, i) => id !== second[i]);
-    return [byId.get(first[depth] ?? a.id)?.index ?? 0, byId.get(second[depth] ?? b.id)?.index ?? 0];
+  const placeOf = ({ id, index }: OutlineNode): number[] =>
+    [...(loops[index] ?? []), id].map((each) => byId.get(each)?.index ?? 0);
+  const areRivals = (a: number[], b: number[]): boolean => {
+    const depth = a.findIndex((index, i) => index !== b[i]);
+    return atOnce((a[depth] ?? a.at(-1)) as number, (b[depth] ?? b.at(-1)) as number);
   };
   for (const [name, writes] of writers) {
+    const places = writes.map(({ node }) => placeOf(node));
     for (const [i, { node, field }] of writes.entries()) {
-      const rival = writes.find((other, j) => j < i && atOnce(...inSameRegion(other.node, node)));
+      const rival = writes[places.findIndex((other, j) => j < i && areRivals(other, places[i] as number[]))];
       const concurrent = loops[node.index]
         ?.map((id) => byId.get(id))
         .find((loop) => loop?.config && loop.definition?.body?.concurrent(loop.config));

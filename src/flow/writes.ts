@@ -5,24 +5,26 @@ import type { Graph } from "./graph";
 type Needs = Map<number, Set<string>>;
 
 function portsNeeded(graph: Graph): Needs[] {
-  const isFork = graph.outgoing.map((links) => new Set(links.map(({ port }) => port)).size > 1);
+  const portCounts = graph.outgoing.map((links) => new Set(links.map(({ port }) => port)).size);
   const needs: Needs[] = [];
   for (const node of graph.order) {
     const ways = (graph.incoming[node] ?? []).map(({ from, port }) => {
       const before = needs[from] as Needs;
-      return isFork[from] ? new Map(before).set(from, new Set([port])) : before;
+      return (portCounts[from] as number) > 1 ? new Map(before).set(from, new Set([port])) : before;
     });
-    needs[node] = ways.length === 0 ? new Map() : ways.reduce(either);
+    needs[node] = ways.length === 0 ? new Map() : ways.reduce((a, b) => either(a, b, portCounts));
   }
   return needs;
 }
 
-function either(a: Needs, b: Needs): Needs {
+/** A fork of which any port will do is dropped, so that needs do not pile up along a flow. */
+function either(a: Needs, b: Needs, portCounts: number[]): Needs {
   if (a === b) return a;
   const common: Needs = new Map();
   for (const [fork, ports] of a) {
     const others = b.get(fork);
-    if (others) common.set(fork, new Set([...ports, ...others]));
+    const both = others && new Set([...ports, ...others]);
+    if (both && both.size !== portCounts[fork]) common.set(fork, both);
   }
   return common;
 }
