@@ -1,24 +1,28 @@
-import { chromium, type Locator, type Page } from "@playwright/test";
+import { type Browser, chromium, type Locator, type Page } from "@playwright/test";
+import { range } from "lodash-es";
 import { type FlowFile, type FlowNode, FORMAT } from "../src/flow/file";
 import { fromRoot } from "../src/root";
-import { median } from "./load";
+import { plural } from "../src/ui/format";
+import { median, timed } from "./load";
+import { linked, writeFlows } from "./many/many-flows";
+import { post, SECRET } from "./many/table";
 import { type Hookline, startHookline, UPSTREAM } from "./servers";
 
-const NODES = 500;
+const SIZES = [200, 2000];
 const ROW = 25;
 const ROUNDS = 5;
 const OWNER = { name: "Owner", email: "owner@example.com", password: "a long password" };
 const START: FlowNode = { id: "start", type: "webhook", config: {} };
 
 /** Lines of HTTP and set nodes, in which each reads the one before it. */
-function largeFlow(name: string, placed: boolean): FlowFile {
+function largeFlow(name: string, size: number, placed: boolean): FlowFile {
   const flow: FlowFile = {
     format: FORMAT,
     name,
     nodes: [{ ...START, position: placed ? { x: -320, y: 0 } : undefined }],
     edges: [],
   };
-  for (let i = 0; i < NODES - 1; i++) {
+  for (let i = 0; i < size - 1; i++) {
     const [id, from] = [`n${i}`, i % ROW === 0 ? "start" : `n${i - 1}`];
     const position = placed ? { x: (i % ROW) * 320, y: Math.floor(i / ROW) * 140 } : undefined;
     const http = { url: `https://api.example.com/items/${i}`, params: [{ key: "q", value: `<<${from}.body.id>>` }] };
@@ -71,29 +75,33 @@ async function watched(page: Page, act: () => Promise<unknown>): Promise<Record<
   );
 }
 
-async function largeCanvas(page: Page, { api, url }: Hookline): Promise<Record<string, object>> {
+async function largeCanvas(page: Page, { api, url }: Hookline, size: number): Promise<Record<string, object>> {
   const rows: Record<string, object> = {};
   for (const placed of [false, true]) {
-    const { id } = await api.flows.create.mutate({ flow: largeFlow(`large_${placed}`, placed) });
+    const { id } = await api.flows.create.mutate({ flow: largeFlow(`large_${size}_${placed}`, size, placed) });
     const open = (): Promise<unknown> =>
       page
         .goto(`${url}/flows/${id}`)
         .then(() => page.locator(".react-flow__edge").first().waitFor({ state: "attached" }));
-    rows[`open ${NODES} nodes${placed ? "" : ", laying them out"}`] = {
+    rows[`open ${size} nodes${placed ? "" : ", laying them out"}`] = {
       ms: await medianMs(page, () => page.goto("about:blank"), open),
     };
   }
 
-  await page.goto(`${page.url()}?node=n262`);
+  await page.goto(`${page.url()}?node=n112`);
   await page.getByRole("textbox", { name: "URL", exact: true }).click();
   await page.waitForTimeout(1500);
   await page.keyboard.press("End");
-  rows.type = await watched(page, () => page.keyboard.type("/lines?of=<<start.body.order>>&page=2", { delay: 80 }));
+  rows[`type among ${size}`] = await watched(page, () =>
+    page.keyboard.type("/lines?of=<<start.body.order>>&page=2", { delay: 80 }),
+  );
 
-  const { x, y, width, height } = (await card(page, "n262").boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
+  const { x, y, width, height } = (await card(page, "n112").boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
   await page.mouse.move(x + width / 2, y + height / 4);
   await page.mouse.down();
-  rows.drag = await watched(page, () => page.mouse.move(x - 60, y + 90, { steps: 60 }).then(() => page.mouse.up()));
+  rows[`drag among ${size}`] = await watched(page, () =>
+    page.mouse.move(x - 60, y + 90, { steps: 60 }).then(() => page.mouse.up()),
+  );
   return rows;
 }
 
@@ -121,6 +129,41 @@ async function largeOutput(page: Page, { api, url }: Hookline): Promise<Record<s
   };
 }
 
+async function longRun(page: Page, { api, url, hooks }: Hookline, turns: number): Promise<Record<string, object>> {
+  const items = range(turns).map((n) => ({ n }));
+  await timed(() => post(`${hooks}loop`, items), String(turns - 1));
+  const [run] = (await api.runs.list.query({ flow: "loop" })).runs;
+  const steps = page.getByRole("region", { name: "Timeline" }).getByText(`${plural(turns + 3, "step")} in`);
+  const open = (): Promise<void> => page.goto(`${url}/runs?run=${run?.id}`).then(() => steps.waitFor());
+  return { [`open a run of ${turns} steps`]: { ms: await medianMs(page, () => page.goto("about:blank"), open) } };
+}
+
+async function flowsPage(browser: Browser, size: number): Promise<Record<string, object>> {
+  const hookline = await startHookline(undefined, SECRET, writeFlows(size, linked).folder);
+  const page = await signedIn(browser, hookline);
+  const rows = page.locator('ul[aria-label="Flows"] > li');
+  const open = (): Promise<void> => page.goto(hookline.url).then(() => rows.nth(99).waitFor({ state: "attached" }));
+  const search = page.getByPlaceholder("Search");
+  const find = (): Promise<void> =>
+    search.fill(`flow_${size - 1}`).then(() => rows.nth(1).waitFor({ state: "detached" }));
+  const figures = {
+    [`open the list of ${size} flows`]: { ms: await medianMs(page, () => page.goto("about:blank"), open) },
+    [`search ${size} flows`]: { ms: await medianMs(page, open, find) },
+  };
+  await page.close();
+  await hookline.stop();
+  return figures;
+}
+
+async function signedIn(browser: Browser, { api, url, setUpToken }: Hookline): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  // The link is printed after the address, so it is there once anything has been answered.
+  await api.flows.list.query();
+  await api.account.setUp.mutate({ token: setUpToken() ?? "", ...OWNER });
+  await page.request.post(`${url}/api/auth/sign-in/email`, { data: OWNER, headers: { origin: url } });
+  return page;
+}
+
 /** The editor in Chromium, with its scripts in the browser's cache. */
 export async function editor(): Promise<void> {
   // By its path, since the tests' helpers are not type-checked.
@@ -130,10 +173,13 @@ export async function editor(): Promise<void> {
     executablePath: findProgram("Chromium"),
     args: ["--disable-background-networking"],
   });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await hookline.api.account.setUp.mutate({ token: hookline.setUpToken() ?? "", ...OWNER });
-  await page.request.post(`${hookline.url}/api/auth/sign-in/email`, { data: OWNER, headers: { origin: hookline.url } });
-  console.table({ ...(await largeCanvas(page, hookline)), ...(await largeOutput(page, hookline)) });
+  const page = await signedIn(browser, hookline);
+  const rows = await largeOutput(page, hookline);
+  for (const size of SIZES) Object.assign(rows, await largeCanvas(page, hookline, size));
+  for (const turns of [10_000, 100_000]) Object.assign(rows, await longRun(page, hookline, turns));
+  await page.close();
+  for (const size of [1000, 10_000]) Object.assign(rows, await flowsPage(browser, size));
+  console.table(rows);
   await browser.close();
   await hookline.stop();
 }

@@ -1,4 +1,4 @@
-// npm run bench -- [NAME…] [--peer NAME=ADDRESS]…    See docs/speed.md.
+// npm run bench -- [NAME…] [--peer NAME=ADDRESS]… [--start NAME=COMMAND]…    See docs/speed.md.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { agents } from "./agents";
@@ -8,20 +8,31 @@ import { editor } from "./editor";
 import { history } from "./history";
 import { importing } from "./import";
 import { largeReply } from "./large";
+import { flows } from "./many/flows";
 import { manyWaiting } from "./scale";
 import { startUpstream } from "./servers";
 import { sizes } from "./sizes/sizes";
+import { starting } from "./start";
 import { throughput } from "./throughput";
 import { tools } from "./tools";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { peer: { type: "string", multiple: true, default: [] } },
+  options: {
+    peer: { type: "string", multiple: true, default: [] },
+    start: { type: "string", multiple: true, default: [] },
+  },
 });
-const peers = new Map(values.peer.map((each) => each.split(/=(.*)/, 2) as [string, string]));
+const byName = (pairs: string[]): Map<string, string> =>
+  new Map(pairs.map((each) => each.split(/=(.*)/s, 2) as [string, string]));
+const [peers, commands] = [byName(values.peer), byName(values.start)];
+for (const name of commands.keys())
+  if (!peers.has(name)) throw new Error(`--start ${name} needs --peer ${name}=ADDRESS.`);
 const benchmarks = new Map(
   Object.entries({
     throughput: () => throughput(peers),
+    start: () => starting(peers, commands),
+    flows,
     cluster,
     database,
     tools,

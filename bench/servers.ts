@@ -46,6 +46,7 @@ export async function startUpstream(): Promise<void> {
 
 export interface Hookline {
   url: string;
+  pid: number;
   /** The token of its set-up link, once it has printed that. */
   setUpToken(): string | undefined;
   data: string;
@@ -74,6 +75,7 @@ export async function startHookline(
   const headers = { authorization: `Bearer ${API_KEY}` };
   return {
     url,
+    pid: child.pid as number,
     setUpToken: () => /token=(\w+)/.exec(printed + later)?.[1],
     data,
     hooks: `${url}/hooks/main/`,
