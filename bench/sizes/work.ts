@@ -41,8 +41,8 @@ function code(language: string, source: string): Node {
 function query(name: string, connection: object): Case {
   const rows = `with recursive t(n) as (select 1 union all select n + 1 from t where n < <<start.body.count>>)
     select n, 'Customer ' || n as name, n * 1.5 as total, 'gold' as tier from t`;
-  const find: Node = ["find", "database", { connection, query: rows, maxRows: 10_000 }];
-  return { ...onItems(name, 10_000, [find, answer("<<find.rows[-1].n>>")]), unit: "rows" };
+  const find: Node = ["find", "database", { connection, query: rows, maxRows: 1000 }];
+  return { ...onItems(name, 1000, [find, answer("<<find.rows[-1].n>>")]), unit: "rows" };
 }
 
 function convert(id: string, value: string, from: string, to: string): Node {

@@ -80,6 +80,18 @@ describe("a stored request", () => {
 });
 
 describe("a stored run", () => {
+  test("keeps a long body that was sent beside the journal, masked", async () => {
+    const long = 'é "line"\n'.repeat(5000);
+    const api = get(URL, { method: "POST", body: { type: "text", content: "<<long>><<secrets.KEY>>" } });
+    const request = async () => incoming({ long });
+    const { start, commits } = memoryEngine(planOf({ api }, { variables: { long } }), { secrets, request });
+    await start().until();
+    expect(commits.map(({ steps }) => steps).join()).not.toContain("é");
+    for (const whole of [true, false])
+      expect(readSteps(commits, whole).find((line) => line.request).request.body).toBe(long + MASK);
+    expect(readSteps(commits).at(-1).output.body).toEqual({ long });
+  });
+
   test("keeps a long text that a node made beside the journal, unless it holds a secret", async () => {
     const long = 'a "line"\n'.repeat(5000);
     const steps = { plain: values({ n: 1, text: "<<long>>" }), mixed: values({ text: "<<long>><<secrets.KEY>>" }) };

@@ -8,7 +8,7 @@ import { MASK } from "../value/mask";
 import { getPath, type Path, withPath } from "../value/path";
 import { setOwn, type Value, type ValueObject } from "../value/value";
 import type { Masker, Patch } from "./masker";
-import type { Derived, Step } from "./step";
+import type { Derived, Step, TextRange } from "./step";
 
 /** What a commit's masks stand for. It is stored encrypted, and opened only to resume or retry the run. */
 export interface Sealed {
@@ -24,18 +24,29 @@ export interface Extras {
   patches: Patch[];
   /** The files that they name. */
   files: { id: string; size: number }[];
-  /** A long text, to go beside the journal, where it needs no escaping. */
+  /** Long texts, to go beside the journal, where they need no escaping. */
   text?: Buffer;
 }
 
 const KEPT_FOR_RESUME = ["variables", "state", "memo", "memory", "task"] as const;
 const LONG_TEXT = 32_768;
 
+function isLong(text: unknown): text is string {
+  return typeof text === "string" && text.length > LONG_TEXT && text.isWellFormed();
+}
+
+function putBeside(text: string, textsAt: number, extras: Extras): TextRange {
+  const from = textsAt + (extras.text?.length ?? 0);
+  const bytes = Buffer.from(text);
+  extras.text = extras.text ? Buffer.concat([extras.text, bytes]) : bytes;
+  return [from, from + bytes.length];
+}
+
 /** A long text among a step's outputs goes beside the journal as a body's does. */
 function longTextIn(output: ValueObject): Derived | undefined {
   for (const key in output) {
     const text = output[key];
-    if (typeof text === "string" && text.length > LONG_TEXT) return { key, format: "text", text };
+    if (isLong(text)) return { key, format: "text", text };
   }
   return undefined;
 }
@@ -94,9 +105,11 @@ export function encodeStep(step: Step, masker: Masker, line: number, textsAt: nu
     const { code, ...words } = step.error;
     stored.error = { code, ...(masker.value(words, [line, "error"], patches) as typeof words) };
   }
-  if (stored.derived && stored.derived.text.length > LONG_TEXT && stored.derived.text.isWellFormed()) {
-    extras.text = Buffer.from(stored.derived.text);
-    stored.derived = { ...stored.derived, text: "", range: [textsAt, textsAt + extras.text.length] };
+  if (isLong(stored.derived?.text))
+    stored.derived = { ...stored.derived, text: "", range: putBeside(stored.derived.text, textsAt, extras) };
+  if (isLong(stored.request?.body)) {
+    stored.sentRange = putBeside(stored.request.body, textsAt, extras);
+    stored.request = { ...stored.request, body: "" };
   }
   const text = stringifyJson(stored);
   if (!text.includes(FILE_KEY)) return text;
@@ -111,29 +124,30 @@ export function encodeStep(step: Step, masker: Masker, line: number, textsAt: nu
   return found.length > 0 ? stringifyJson(stored) : text;
 }
 
-function expand(step: Step, texts: StoredCommit["texts"]): Step {
-  reviveFiles(step, step.files);
-  if (!step.derived || step.derived.format === "other") return step;
-  const { key, format, as, range } = step.derived;
-  const text =
-    range && texts
-      ? Buffer.from(texts.buffer, texts.byteOffset + range[0], range[1] - range[0]).toString()
-      : step.derived.text;
-  return {
-    ...step,
-    derived: { key, format, as, text },
-    output: { ...step.output, [key]: PARSERS[format](text), ...(as && { [as]: text }) },
-  };
+function textAt(texts: StoredCommit["texts"], [from, to]: TextRange): string {
+  return texts ? Buffer.from(texts.buffer, texts.byteOffset + from, to - from).toString() : "";
 }
 
-function isOwnText({ derived }: Step): boolean {
-  return derived?.format === "text" && !derived.as;
+function expand(step: Step, texts: StoredCommit["texts"], whole = true): Step {
+  if (whole) reviveFiles(step, step.files);
+  if (step.sentRange) {
+    step.request = { ...step.request, body: textAt(texts, step.sentRange) };
+    delete step.sentRange;
+  }
+  if (!step.derived || step.derived.format === "other") return step;
+  const { derived, ...rest } = step;
+  const { key, format, as, range } = derived;
+  const isOwnText = format === "text" && !as;
+  if (!whole && !isOwnText) return step;
+  const text = range ? textAt(texts, range) : derived.text;
+  const output = { ...step.output, [key]: PARSERS[format](text), ...(as && { [as]: text }) };
+  return isOwnText ? { ...rest, output } : { ...rest, output, derived: { key, format, as, text } };
 }
 
 /** The steps as people may see them: with their masks. Without `whole`, the bodies that came in are left out. */
 export function readSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whole = true): Step[] {
   return commits.flatMap(({ steps, texts }) =>
-    (parseJson(steps) as unknown as Step[]).map((step) => (whole || isOwnText(step) ? expand(step, texts) : step)),
+    (parseJson(steps) as unknown as Step[]).map((step) => expand(step, texts, whole)),
   );
 }
 

@@ -16,6 +16,9 @@ export function isUnfinished(status: string): boolean {
 export type StepError = { code: ErrorCode; message: string; host?: string; line?: number };
 export type RunError = StepError & { node?: string; turn?: number[] };
 
+/** Where a text is in its commit's `texts`. */
+export type TextRange = [from: number, to: number];
+
 /** Says that `output[key]` is `text`, parsed, so that only one of the two is stored. */
 export interface Derived {
   key: string;
@@ -24,8 +27,8 @@ export interface Derived {
   text: string;
   /** The output that holds the text itself, if one does. */
   as?: string;
-  /** As stored, in place of a long `text`: where it is in its commit's `texts`. */
-  range?: [from: number, to: number];
+  /** As stored, in place of a long `text`. */
+  range?: TextRange;
 }
 
 /** One exchange with the outside, of the several that a step may have. */
@@ -120,6 +123,8 @@ export interface Step {
   ms?: number;
   /** What it sent. */
   request?: ValueObject;
+  /** As stored, in place of the request's body if that is long. */
+  sentRange?: TextRange;
   calls?: Call[];
   logs?: string[];
   /** The places in this line that hold files. */
