@@ -56,6 +56,8 @@ export class Journal {
   private texts: Buffer[] = [];
   private textBytes = 0;
   private effects?: Effects;
+  /** The state that is yet to be committed. Only then is it sealed, since a loop may write it over at each turn. */
+  private state?: ValueObject;
   private known?: Set<string>;
   private sealedSecrets = 0;
   private masker: Masker;
@@ -142,9 +144,13 @@ export class Journal {
     }
     this.lines.push(line);
     for (const patch of extras.patches) this.patches.push(patch);
-    if (extras.files.length > 0) this.affect({ files: [...(this.effects?.files ?? []), ...extras.files] });
+    if (extras.files.length > 0) {
+      const files = this.effects?.files ?? [];
+      for (const file of extras.files) files.push(file);
+      this.affect({ files });
+    }
     // A loop's step only repeats what its turns wrote, and an inherited one was committed before.
-    if (step.state && !step.inherited && !step.repeats) this.keepState(step.state);
+    if (step.state && !step.inherited && !step.repeats) this.state = { ...this.state, ...step.state };
   }
 
   setWaiting(wait: Effects["wait"]): void {
@@ -209,10 +215,12 @@ export class Journal {
       key,
       { shown: stringifyJson(this.masker.value(value)), ...this.keep(value) },
     ]);
-    this.affect({ state: { ...this.effects?.state, ...Object.fromEntries(written) } });
+    this.affect({ state: Object.fromEntries(written) });
+    this.state = undefined;
   }
 
   private write(): Promise<void> {
+    if (this.state) this.keepState(this.state);
     const { lines, patches, effects, end, key, row } = this;
     const seq = this.seq++;
     // A run that has succeeded is never resumed. But a repeated delivery and a caller get its answer again, and a
