@@ -24,6 +24,13 @@ describe("a code node", () => {
     expect(step.logs).toEqual(["got 9007199254740993n"]);
   });
 
+  test("stores a long result whole, with its digits", async () => {
+    const node = script("const main = () => Array.from({ length: 5000 }, (_, n) => ({ n, big: 2n ** 64n }))");
+    const { output } = await run({ node });
+    expect(output.result).toHaveLength(5000);
+    expect([output.result[4999].n, String(output.result[4999].big)]).toEqual([4999, "18446744073709551616"]);
+  });
+
   test("gives null for nothing, and is not in the server's time zone", async () => {
     expect((await run({ node: script("function main() {}") })).output).toEqual({ result: null, artifacts: [] });
     const node = script("const main = () => new Date(0).getHours()");

@@ -8,7 +8,7 @@ import { MASK } from "../value/mask";
 import { getPath, type Path, withPath } from "../value/path";
 import { setOwn, type Value, type ValueObject } from "../value/value";
 import type { Masker, Patch } from "./masker";
-import type { Derived, Step, TextRange } from "./step";
+import { type Derived, LONG_TEXT, type Step, type TextRange } from "./step";
 
 /** What a commit's masks stand for. It is stored encrypted, and opened only to resume or retry the run. */
 export interface Sealed {
@@ -29,7 +29,6 @@ export interface Extras {
 }
 
 const KEPT_FOR_RESUME = ["variables", "state", "memo", "memory", "task"] as const;
-const LONG_TEXT = 32_768;
 
 function isLong(text: unknown): text is string {
   return typeof text === "string" && text.length > LONG_TEXT && text.isWellFormed();

@@ -16,6 +16,9 @@ export function isUnfinished(status: string): boolean {
 export type StepError = { code: ErrorCode; message: string; host?: string; line?: number };
 export type RunError = StepError & { node?: string; turn?: number[] };
 
+/** A longer text is stored beside its step's JSON. */
+export const LONG_TEXT = 32_768;
+
 /** Where a text is in its commit's `texts`. */
 export type TextRange = [from: number, to: number];
 

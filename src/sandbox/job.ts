@@ -33,6 +33,8 @@ export interface CodeJob {
 /** Code that fails keeps what it printed. */
 export interface CodeOutcome {
   result?: Value;
+  /** The text that `result` was parsed from, if it is long and names no file. */
+  json?: string;
   artifacts?: FileValue[];
   error?: StepError;
   logs: string[];

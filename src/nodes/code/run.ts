@@ -14,8 +14,10 @@ async function inOsSandbox({ config, step, context, services }: RunnerArguments<
   return services.osSandbox.run(config, { teamId, flowId, signal: stop.signal, spool: step.spool, report });
 }
 
-function toResult({ result = null, artifacts = [], error, logs }: CodeOutcome): StepResult {
-  return error ? { output: {}, error, logs } : { output: { result, artifacts }, logs };
+function toResult({ result = null, json, artifacts = [], error, logs }: CodeOutcome): StepResult {
+  if (error) return { output: {}, error, logs };
+  const derived = json ? ({ key: "result", format: "json", text: json } as const) : undefined;
+  return { output: { result, artifacts }, logs, derived };
 }
 
 export const run: Runner<typeof code> = (args) => {

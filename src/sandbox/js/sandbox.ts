@@ -1,4 +1,5 @@
 import { toStepError } from "../../engine/result";
+import { LONG_TEXT } from "../../engine/step";
 import { messageOf } from "../../value/error";
 import { FILE_KEY } from "../../value/file";
 import { restoreFiles } from "../../value/files";
@@ -32,7 +33,8 @@ export class JsSandbox {
       if (Buffer.byteLength(json) > maxReplyBytes) return { error: toStepError(resultTooLarge(maxReplyBytes)), logs };
       try {
         const result = parseJson(json, maxJsonDepth);
-        return { result: json.includes(FILE_KEY) ? restoreFiles(result, inputs) : result, logs };
+        if (json.includes(FILE_KEY)) return { result: restoreFiles(result, inputs), logs };
+        return json.length > LONG_TEXT ? { result, json, logs } : { result, logs };
       } catch (fault) {
         if (fault instanceof TooDeepError) return { error: toStepError(resultTooDeep(fault)), logs };
         return { error: { code: "code_error", message: `The result cannot be used: ${messageOf(fault)}.` }, logs };
