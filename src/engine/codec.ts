@@ -134,8 +134,8 @@ function expand(step: Step, texts: StoredCommit["texts"], whole = true): Step {
     delete step.sentRange;
   }
   if (!step.derived || step.derived.format === "other") return step;
+  const { key, format, as, range } = step.derived;
   const { derived, ...rest } = step;
-  const { key, format, as, range } = derived;
   const isOwnText = format === "text" && !as;
   if (!whole && !isOwnText) return step;
   const text = range ? textAt(texts, range) : derived.text;
