@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { get, makeFlow, reply, values } from "./support/flows";
 import { storedFiles } from "./support/kept";
-import { ON_POSTGRES } from "./support/product";
+import { API_KEY, ON_POSTGRES } from "./support/product";
 import { finished, statusesOf } from "./support/runs";
 import { productForFile, publish, runsOf } from "./support/suite";
 
@@ -45,6 +45,12 @@ test.skipIf(ON_POSTGRES)(
     expect(left.length).toBeGreaterThan(35);
     expect(left).toEqual(ids.slice(-left.length));
     expect(await statusesOf(server, "fails")).toEqual(["failed"]);
+    const counted = async () => {
+      const metrics = await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${API_KEY}` } });
+      const [, pruned] = /^hookline_runs_pruned_total (\d+)/m.exec(await metrics.text());
+      return Number(pruned) + (await runsOf(server, "plain")).length;
+    };
+    await expect.poll(counted).toBe(ids.length);
   },
 );
 

@@ -12,6 +12,8 @@ interface FlowCounts {
 
 /** Counts what Prometheus is to scrape. The names of teams and flows hold nothing that a label would have to escape. */
 export class Metrics {
+  /** The runs that retention has deleted. */
+  pruned = 0;
   private readonly flows = new Map<string, FlowCounts>();
   private readonly answers = new Map<number, number>();
 
@@ -69,6 +71,7 @@ export class Metrics {
         "Stored runs that have not ended.",
         ["running", "waiting", "queued"].map((status) => `{status="${status}"} ${unfinished[status] ?? 0}`),
       ),
+      ...metric("hookline_runs_pruned_total", "counter", "Runs that retention has deleted.", [` ${this.pruned}`]),
       ...metric("hookline_runs_in_memory", "gauge", "Runs that count towards HOOKLINE_MAX_RUNS.", [` ${engine.load}`]),
       ...metric("hookline_stored_bytes", "gauge", "What counts towards the retention cap.", [
         `{kind="database"} ${database}`,

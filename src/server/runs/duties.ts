@@ -7,6 +7,7 @@ import { prune } from "./retention";
 import { Schedules } from "./schedules";
 
 export const PRUNE_MS = 10_000;
+const HURRIED_PRUNE_MS = 1000;
 
 /** The work that no request starts. A process that stops calls these in order. */
 export interface Duties {
@@ -16,6 +17,17 @@ export interface Duties {
   stopOld(): Promise<void>;
   /** Leaves the runs that are still unfinished to the others, if there are any. */
   leave?(): Promise<void>;
+}
+
+/** A server at full load writes much in `PRUNE_MS`, so one that has just met its cap looks more often. */
+function pruner(app: App): (signal: AbortSignal) => Promise<void> {
+  const beats = PRUNE_MS / HURRIED_PRUNE_MS;
+  let sinceFull = beats;
+  return async (signal) => {
+    const isDue = sinceFull < beats || sinceFull % beats === 0;
+    sinceFull++;
+    if (isDue && (await prune(app, signal))) sinceFull = 0;
+  };
 }
 
 /** For a server that is in no cluster, and so does it all. It begins with the runs that the last process left. */
@@ -29,7 +41,7 @@ export async function workAlone(app: App): Promise<Duties> {
   const schedules = new Schedules(app);
   const newWork = new Chores(app)
     .every(POLL_MS, () => schedules.fire())
-    .every(PRUNE_MS, (signal) => prune(app, signal))
+    .every(HURRIED_PRUNE_MS, pruner(app))
     .every(PRUNE_MS, auditPruner(app));
   const oldWork = new Chores(app).every(POLL_MS, () => poll(app));
   return { stopNew: () => newWork.stop(), stopOld: () => oldWork.stop() };

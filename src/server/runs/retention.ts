@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { clamp } from "lodash-es";
 import { keyAt } from "../../engine/run-id";
 import type { Deleted } from "../../store/history";
 import { DEDUPE_MS } from "../../store/runs";
@@ -7,6 +8,7 @@ import type { App } from "../app";
 export const DAY_MS = 86_400_000;
 /** Few enough that a webhook's commit never waits long behind them. */
 const BATCH = 40;
+const LARGEST_BATCH = 1000;
 const REST_MS = 10;
 /** It goes a little below the cap, so that it need not begin again at once. */
 const TARGET_SHARE = 0.95;
@@ -26,8 +28,8 @@ export async function followUp(app: App, { count, files }: Deleted): Promise<num
   return count;
 }
 
-/** Deletes what is too old, and then the oldest runs for as long as the data is over its cap. */
-export async function prune(app: App, signal: AbortSignal): Promise<void> {
+/** Deletes what is too old, and then the oldest runs for as long as the data is over its cap. It tells whether the cap took any. */
+export async function prune(app: App, signal: AbortSignal): Promise<boolean> {
   const { store, settings } = app;
   const { days, failedDays, maxBytes } = settings.retention;
   const now = Date.now();
@@ -39,8 +41,9 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
   await repeat(() => store.retention.tidy());
   let { database, files } = await store.history.size();
 
-  async function sweep(endedBefore: number, until: number, target?: number): Promise<void> {
+  async function sweep(endedBefore: number, until: number, target?: number): Promise<number> {
     const surplus = (): number => (target === undefined ? Number.POSITIVE_INFINITY : database + files - target);
+    let [limit, deleted] = [BATCH, 0];
     for (let from: number | undefined = 0; from !== undefined && surplus() > 0 && !signal.aborted; ) {
       // Far over the cap, keeping up matters more than staying out of the way.
       const urgent = database + files > maxBytes * 1.25;
@@ -51,21 +54,26 @@ export async function prune(app: App, signal: AbortSignal): Promise<void> {
         failedEnded,
         bytes: surplus(),
         downTo: app.postgres && target,
-        limit: urgent ? BATCH * 10 : BATCH,
+        limit: urgent ? LARGEST_BATCH : limit,
       });
-      await followUp(app, done);
+      app.metrics.pruned += done.count;
+      deleted += await followUp(app, done);
+      // Batches grow for as long as new runs fill the space faster than they free it.
+      limit = clamp(done.database > database ? limit * 2 : Math.floor(limit * 0.98), BATCH, LARGEST_BATCH);
       files -= done.files.reduce((sum, { size }) => sum + size, 0);
       ({ database, next: from } = done);
       if (done.count > 0 && !urgent) await sleep(REST_MS);
     }
+    return deleted;
   }
 
   await sweep(ended, Math.max(ended, failedEnded));
-  if (database + files > maxBytes) await sweep(now, now, maxBytes * TARGET_SHARE);
+  const isFull = database + files > maxBytes && (await sweep(now, now, maxBytes * TARGET_SHARE)) > 0;
   await repeat(() => store.retention.pruneRest(keyAt(now - DEDUPE_MS), ended, BATCH));
   await repeat(() => store.retention.tidy());
   await removeFiles(app, await store.retention.releaseFiles(BATCH * 25));
   await app.shared.sweep();
   await app.services.files.sweep?.(now);
   await store.retention.checkpoint();
+  return isFull;
 }

@@ -45,7 +45,11 @@ export function retentionQueries(session: Session): RetentionStore {
     // A line's signals go with its last run.
     const lines = doomed.map((run) => run.origin ?? formatRunId(run));
     const ended = sql`not exists (select 1 from ${runs} where ${runs.origin} = ${signals.origin})`;
-    await db.delete(signals).where(and(inArray(signals.origin, lines), ended));
+    await db
+      .delete(signals)
+      .where(
+        and(sql`${signals.origin} in (select value from ${dialect.strings(sql`${JSON.stringify(lines)}`)})`, ended),
+      );
     const named = await db.delete(runFiles).where(dialect.among(runFiles.runKey, keys)).returning();
     const kept = new Set(named.length > 0 ? (await dialect.values<[string]>(keptFiles)).flat() : []);
     for (const file of named.filter(({ fileId }) => kept.has(fileId)))
