@@ -3,6 +3,7 @@ import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3"
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { fromRoot } from "../../root";
+import { WAL_BYTES } from "./messages";
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
@@ -21,7 +22,7 @@ export function openDatabase(path: string, readOnly: boolean): Database {
   client.pragma("journal_mode = WAL");
   client.pragma("synchronous = FULL");
   client.pragma("foreign_keys = ON");
-  client.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
+  client.pragma(`journal_size_limit = ${WAL_BYTES}`);
 
   const db = drizzle(client);
   const config = { migrationsFolder: fromRoot("drizzle/sqlite") };

@@ -1,6 +1,9 @@
 import type { NewEntry } from "../audit";
 import type { Commit, Effects, NewRun } from "../runs";
 
+/** The size that the WAL is cut back to when it starts over. */
+export const WAL_BYTES = 64 * 2 ** 20;
+
 type Cell = string | number | Uint8Array | NewRun | Effects | null;
 
 /** Commits as one flat array, which crosses to the store's thread several times faster than objects. */

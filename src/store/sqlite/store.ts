@@ -1,9 +1,10 @@
+import { statSync } from "node:fs";
 import type { Commit } from "../runs";
 import { hasOccasion } from "../sql/begin";
 import { refused } from "../sql/errors";
 import { remote } from "../sql/remote";
 import type { Store } from "../store";
-import { type Batch, COMMIT_WIDTH, packCommit } from "./messages";
+import { type Batch, COMMIT_WIDTH, packCommit, WAL_BYTES } from "./messages";
 import { Thread } from "./thread";
 
 /**
@@ -12,6 +13,8 @@ import { Thread } from "./thread";
  */
 const BATCH = 12;
 
+type Size = Awaited<ReturnType<Store["history"]["size"]>>;
+
 /** Opens, and migrates, the database at `path`. `onError` hears of each operation that the database refuses. */
 export async function openSqliteStore(path: string, onError: (message: string) => void): Promise<Store> {
   const writer = await Thread.start(path, false, onError);
@@ -19,9 +22,26 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     remote((method, args) => writer.call(part, method, args), local);
   let reader: Promise<Thread> | undefined;
 
-  const read = async <T>(part: string, method: string, args: unknown[]): Promise<T> => {
+  let lastRead: Promise<unknown> = Promise.resolve();
+  let mayRead = lastRead;
+
+  /** The WAL starts over only after a checkpoint that no read overlaps, and reads that follow each other leave none. */
+  const read = <T>(part: string, method: string, args: unknown[]): Promise<T> => {
     reader ??= Thread.start(path, true, onError);
-    return (await reader).call(part, method, args);
+    // On a full disk the checkpoint fails, and reading still works.
+    if ((statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0) > WAL_BYTES)
+      mayRead = lastRead.then(() => writer.call("retention", "checkpoint", [])).catch(() => undefined);
+    const result = Promise.all([reader, mayRead]).then(([thread]) => thread.call<T>(part, method, args));
+    lastRead = result.catch(() => undefined);
+    return result;
+  };
+
+  /** Asked for by every server, most of which never need the second thread. But adding up many files takes long. */
+  let hasFiles = false;
+  const size: Store["history"]["size"] = async () => {
+    const found = await (hasFiles ? read<Size>("history", "size", []) : writer.call<Size>("history", "size", []));
+    hasFiles = found.files > 0;
+    return found;
   };
 
   let batch: (Batch & { synced: Promise<unknown> }) | undefined;
@@ -56,11 +76,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     runs: written<Store["runs"]>("runs", { commit }),
     claims: written("claims"),
     retention: written("retention"),
-    history: remote<Store["history"]>(
-      (method, args) => read("history", method, args),
-      // Asked for by every server, most of which never need the second thread.
-      { size: () => writer.call("history", "size", []) },
-    ),
+    history: remote<Store["history"]>((method, args) => read("history", method, args), { size }),
     audit: written<Store["audit"]>("audit", {
       append(entry) {
         const { entries, synced } = openBatch();
@@ -75,6 +91,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     },
     async close() {
       await batch?.synced.catch(() => undefined);
+      await lastRead;
       await (await reader)?.close();
       await writer.close();
     },
