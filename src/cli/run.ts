@@ -30,7 +30,7 @@ import { EXIT, type ExitCode, print, printBytes, tell } from "./output";
 import { serverUrl } from "./server-url";
 
 async function viewOf(app: App, id: string): Promise<RunView> {
-  const { run, commits } = await getRun(app, app.mainTeam.id, id);
+  const { run, commits } = await getRun(app, app.mainTeam.id, id, 0, "runs");
   return viewRun(run, commits);
 }
 

@@ -140,7 +140,7 @@ describe("a stored run", () => {
     await first.start().until();
     request.mockClear();
     const second = memoryEngine(plan, { request });
-    const { answer } = await second.resume(first.commits.slice(0, 2)).until();
+    const { answer } = await second.resume(first.commits.slice(0, 2));
 
     expect(request.mock.calls).toEqual([[expect.objectContaining({ headers: expect.arrayContaining([SECRET]) })]]);
     expect(answer.body).toBe(`"${SECRET}"`);

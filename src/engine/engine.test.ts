@@ -59,7 +59,7 @@ test("a variable's new value lasts for its run, even across a crash, and no long
   const plan = planOf(steps, { variables: { log: "" } });
   const rig = () => memoryEngine(plan, { request: answering({}) });
   const { start, commits } = rig();
-  const ends = [await start().until(), await start().until(), await rig().resume([commits[0]]).until()];
+  const ends = [await start().until(), await start().until(), await rig().resume([commits[0]])];
   expect(ends.map(({ answer }) => answer.body)).toEqual(['"+"', '"+"', '"+"']);
 });
 
@@ -75,7 +75,7 @@ test.each([
   await first.start().until();
   const request = answering({});
   const { resume, commits } = memoryEngine(plan, { request });
-  await resume([first.commits[0]]).until();
+  await resume([first.commits[0]]);
   expect([request.mock.calls.length, viewSteps(commits)[1].error?.code]).toEqual([times, code]);
 });
 

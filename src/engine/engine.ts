@@ -9,7 +9,7 @@ import { chatAfter } from "./chat";
 import { readSteps, unsealSteps } from "./codec";
 import { type Progress, RunHandle } from "./handle";
 import { Journal, type JournalHome, type Ties } from "./journal";
-import { inherit, recollect, standIn } from "./past";
+import { inherit, type Recollection, standIn } from "./past";
 import { Run, type RunEvents } from "./run";
 import { createRunRefs, formatRunId, type Lane, type RunRef } from "./run-id";
 import type { Secrets } from "./secrets";
@@ -149,7 +149,13 @@ export class Engine {
   }
 
   /** Brings a stored run into memory. It does nothing until it is told to advance, or is cancelled. */
-  restore(flow: Runnable, { run, commits, signals, epoch }: Loaded, memory?: Memory, secrets: string[] = []): Run {
+  restore(
+    flow: Runnable,
+    { run, commits, signals, epoch }: Loaded,
+    { past, earlier, secrets: learnt }: Recollection,
+    memory?: Memory,
+    secrets: string[] = [],
+  ): Run {
     const { plan } = flow;
     const ties = tiesOf(plan, run.mode, run.meta);
     const journal = new Journal(
@@ -163,7 +169,8 @@ export class Engine {
     );
     journal.count(commits);
     const context = this.contextOf(flow, run);
-    const course = Object.assign(this.courseOf(flow, context, undefined), recollect(this.reopen(commits, journal)));
+    journal.conceal(learnt);
+    const course = Object.assign(this.courseOf(flow, context, undefined), { past, earlier });
     const first = course.past.get(plan.trigger.id) as Step;
     if (memory && !first.memory) {
       first.memory = memory;

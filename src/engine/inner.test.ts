@@ -45,7 +45,7 @@ test("after a crash at any commit, no finished step within another repeats, and 
     const past = whole.commits.slice(0, count);
     const before = statusesOf(past);
     const { resume, done, commits } = rigOf(rounds);
-    await resume(past).until();
+    await resume(past);
     const b = before["boss/b"] === "running" ? "INTERRUPTED" : "B";
     seen.add(b);
     expect(done.filter((id) => before[`boss/${id}`] === "succeeded")).toEqual([]);
@@ -71,14 +71,14 @@ test("a run leaves memory once all the steps within a node wait, and they go on 
   expect(engine.load).toBe(0);
 
   const later = rigOf(rounds);
-  await later.resume(commits).until();
+  await later.resume(commits);
   expect([later.done, resultsOf(later.commits)]).toEqual([
     ["a", "b"],
     ["KEPT", "KEPT", "C"],
   ]);
 
   const cancelled = rigOf(rounds);
-  const run = cancelled.restore(commits);
+  const run = await cancelled.restore(commits);
   run.cancel();
   await run.handle.until();
   expect(statusesOf(cancelled.commits)).toMatchObject({
@@ -88,6 +88,6 @@ test("a run leaves memory once all the steps within a node wait, and they go on 
   });
 
   const changed = rigOf([]);
-  await changed.resume(commits).until();
+  await changed.resume(commits);
   expect(statusesOf(changed.commits)).toMatchObject({ "boss/a": "failed", "boss/b": "failed" });
 });

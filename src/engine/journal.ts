@@ -61,7 +61,8 @@ export class Journal {
   private known?: Set<string>;
   private sealedSecrets = 0;
   private masker: Masker;
-  private bytes = 0;
+  /** All that it has recorded. */
+  bytes = 0;
   private end?: Commit["end"];
   private waiting = false;
   private answered = false;

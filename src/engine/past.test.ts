@@ -43,7 +43,7 @@ test("turns that are walked again read the clock as it was", async () => {
   const past = await stuckAt("/2", plan);
   vi.setSystemTime(new Date("2031-06-01T00:00:00Z"));
   const { resume, commits } = rigOf(plan);
-  await resume(past).until();
+  await resume(past);
   expect(stepOf(commits, "poll").output.results.map((time) => time.slice(0, 4))).toEqual(["2030", "2030", "2031"]);
 });
 
@@ -65,7 +65,7 @@ test("a condition that has come to hold since does not end a loop before the tur
   start();
   await expect.poll(() => statusesOf(past).mark).toBe("succeeded");
   const { resume, commits } = rigOf(plan);
-  await resume(past).until();
+  await resume(past);
   expect([stepOf(commits, "poll").output.results, openIn(commits)]).toEqual([[0, 1, 2], []]);
 });
 
@@ -85,7 +85,7 @@ test("a loop whose collect fails still finishes the turns that were under way in
   first.start();
   await expect.poll(() => viewSteps(first.commits).filter(({ output }) => output?.status).length).toBe(2);
   const { resume, commits, paths } = rigOf(plan);
-  expect((await resume(first.commits).until()).error).toMatchObject({ node: "all", code: "missing_value" });
+  expect((await resume(first.commits)).error).toMatchObject({ node: "all", code: "missing_value" });
   expect([paths, openIn(commits)]).toEqual([["/2"], []]);
 });
 
@@ -106,7 +106,7 @@ test("after a crash, the state is what concurrent turns left it as, in whichever
   await first.start().until();
   for (let kept = 2; kept < first.commits.length; kept++) {
     const { resume, paths } = rigOf(plan);
-    await resume(first.commits.slice(0, kept)).until();
+    await resume(first.commits.slice(0, kept));
     expect(paths.at(-1)).toBe("/bac");
   }
 });
@@ -122,13 +122,13 @@ test("a retry that crashes before its walk has met all that it inherits repeats 
   const second = rigOf(long);
   await second.retry(first.commits).until();
   const third = rigOf(long);
-  await third.resume(second.commits.slice(0, 1)).until();
+  await third.resume(second.commits.slice(0, 1));
   expect([second.paths, third.paths]).toEqual([["/399"], ["/399"]]);
 });
 
 test("cancelling a run that is still catching up closes every open step", async () => {
   const { restore, commits } = rigOf(long);
-  const run = restore(await stuckAt("/399", long));
+  const run = await restore(await stuckAt("/399", long));
   run.advance();
   run.cancel();
   expect([(await run.handle.until()).status, openIn(commits)]).toEqual(["cancelled", []]);
@@ -156,7 +156,7 @@ test("a finished step that the current version does not reach is skipped, even a
   const second = rigOf(now);
   await second.retry(first.commits, before).until();
   const third = rigOf(now);
-  await third.resume(second.commits.slice(0, 1)).until();
+  await third.resume(second.commits.slice(0, 1));
   expect([second.paths, third.paths, statusesOf(third.commits).old]).toEqual([["/none"], ["/none"], "skipped"]);
 });
 
@@ -168,7 +168,7 @@ test("a retried call knows its earlier children, even after a crash", async () =
   const [first, second, third, fourth] = [rig(), rig(), rig(), rig()];
   await first.start().until();
   await second.retry(first.commits).until();
-  await third.resume(second.commits.slice(0, 1)).until();
+  await third.resume(second.commits.slice(0, 1));
   await fourth.retry(third.commits).until();
   expect(call.mock.calls.map(([{ id, earlier }]) => [id, earlier])).toEqual([
     ["child1", []],
@@ -183,14 +183,14 @@ test("a node that is run alone stays alone when its run is loaded again", async 
   const first = rigOf(plan);
   await first.start({}, { mode: "test", meta: { part: { node: "look", alone: true } } }).until();
   const second = rigOf(plan);
-  await second.resume(first.commits.slice(0, 1)).until();
+  await second.resume(first.commits.slice(0, 1));
   expect([first.paths, second.paths]).toEqual([["/look"], ["/look"]]);
 });
 
 test("what a run stored before it was loaded counts towards its size", async () => {
   const plan = planOf({ api: get(`${URL}a`), copy: values({ x: "<<start.body>>" }) });
   const [first, second] = [0, 1].map(() => rigOf(plan, undefined, { maxRunBytes: 9000 }));
-  const ends = [await first.start("x".repeat(5000)).until(), await second.resume(first.commits.slice(0, 1)).until()];
+  const ends = [await first.start("x".repeat(5000)).until(), await second.resume(first.commits.slice(0, 1))];
   expect(ends.map(({ error }) => [error?.node, error?.code])).toEqual(Array(2).fill(["copy", "too_large"]));
 });
 
@@ -202,4 +202,16 @@ test("a call starts no child once its run is cancelled", async () => {
   engine.runs()[0].cancel();
   expect((await handle.until()).status).toBe("cancelled");
   expect(call).not.toHaveBeenCalled();
+});
+
+test("a step with much data ends a stretch, and a journal of many pieces is resumed whole", async () => {
+  const plan = planOf({ copy: values({ text: "<<start.body>>" }), api: get(`${URL}last`) });
+  const roomy = { maxRunBytes: 2 ** 24 };
+  const first = rigOf(plan, () => undefined, roomy);
+  first.start("x".repeat(2 ** 20));
+  await vi.waitFor(() => expect(first.paths).toEqual(["/last"]));
+  expect(first.commits.map((commit) => Object.keys(statusesOf([commit])))).toEqual([["start"], ["copy"], ["api"]]);
+  const second = rigOf(plan, undefined, roomy);
+  expect((await second.resume(first.commits)).status).toBe("succeeded");
+  expect(statusesOf(second.commits.slice(3))).toEqual({ api: "succeeded" });
 });

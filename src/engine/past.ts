@@ -2,11 +2,14 @@ import { isEmpty, pick } from "lodash-es";
 import { ERROR } from "../flow/file";
 import type { Plan, PlanNode } from "../flow/plan";
 import { parseStepKey, stepKey } from "../flow/scope";
-import type { Part } from "../store/runs";
+import type { Part, StoredCommit } from "../store/runs";
+import type { Vault } from "../store/vault";
 import type { Value, ValueObject } from "../value/value";
+import { bitByBit, inBatches } from "./batches";
+import { unsealSteps } from "./codec";
 import type { Journal } from "./journal";
 import { conclude } from "./result";
-import { isInner, mergeSteps, ownerOf, type Step } from "./step";
+import { isInner, mergeInto, ownerOf, type Step } from "./step";
 
 const VARYING = ["cTime", "runId", "state", "histories"];
 
@@ -46,17 +49,27 @@ export function inherit(
   return { past, earlier };
 }
 
-/** Where a run had got to, by the lines of its own journal. */
-export function recollect(lines: Step[]): { past: Map<string, Step>; earlier: Map<string, Value> } {
+/** Where a run had got to, by its own journal. */
+export interface Recollection {
+  past: Map<string, Step>;
+  earlier: Map<string, Value>;
+  secrets: string[];
+}
+
+/** A long journal is read in pieces, between which the server sees to others. */
+export async function recollect(commits: StoredCommit[], vault: Vault): Promise<Recollection> {
+  const pieces = await bitByBit(inBatches(commits), (batch) => unsealSteps(batch, vault));
   // Failures come first, as they ended, so that the run's error stays the first one.
-  const past = byKey([...lines.filter(({ error }) => error), ...mergeSteps(lines)]);
+  const past = byKey(pieces.flatMap(({ steps }) => steps.filter(({ error }) => error)));
+  const merged = past.size > 0 ? new Map<string, Step>() : past;
+  await bitByBit(pieces, ({ steps }) => mergeInto(merged, steps));
   const earlier = new Map<string, Value>();
-  for (const [key, { status, memo }] of past) {
-    if (status !== "earlier") continue;
-    past.delete(key);
-    if (memo !== undefined) earlier.set(key, memo);
+  for (const [key, step] of merged) {
+    if (step.status === "earlier") past.delete(key);
+    else if (past !== merged) past.set(key, step);
+    if (step.status === "earlier" && step.memo !== undefined) earlier.set(key, step.memo);
   }
-  return { past, earlier };
+  return { past, earlier, secrets: pieces.flatMap(({ secrets }) => secrets) };
 }
 
 /** Whether doing a step again could be slow, be seen outside, or give something else. */

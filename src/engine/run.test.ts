@@ -7,7 +7,7 @@ import { planOf } from "../../test/support/unit-flows";
 import { viewSteps } from "./view";
 
 /** Runs a graph on fake nodes and a slow disk. `log` is what the nodes did, in order. */
-async function play(graph, begin = (rig) => rig.start()) {
+async function play(graph, begin = (rig) => rig.start().until()) {
   const log = [];
   const set = ({ config, step }) => {
     const { id, fails, turns, once } = config.values;
@@ -25,7 +25,7 @@ async function play(graph, begin = (rig) => rig.start()) {
   };
   const steps = Object.fromEntries(graph.nodes.toReversed().map((node) => [node.id, values(node)]));
   const rig = memoryEngine(planOf(steps, { wires: graph.wires }), { runners: { set }, disk: () => turn() });
-  const { status } = await begin(rig).until();
+  const { status } = await begin(rig);
   const started = log.filter(({ event }) => event === "start").map(({ id }) => id);
   return { status, log, started, commits: rig.commits, statuses: statusesOf(rig.commits), load: rig.engine.load };
 }
@@ -100,7 +100,7 @@ test("a retry inherits the finished steps and does only the rest", () =>
     const first = await play(graph);
     if (first.status !== "failed") return;
     const mended = withFailures(graph, ({ id, fails }) => fails && handles(graph, id));
-    const retry = await play(mended, (rig) => rig.retry(first.commits));
+    const retry = await play(mended, (rig) => rig.retry(first.commits).until());
     const finished = Object.keys(first.statuses).filter(
       (id) => first.statuses[id] === "succeeded" || (first.statuses[id] === "failed" && handles(graph, id)),
     );

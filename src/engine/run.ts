@@ -25,12 +25,13 @@ export interface RunEvents {
 /** A run that is in memory. It decides when to commit, and when to leave. */
 export class Run implements StepHost {
   cancelled = false;
+  /** It has more to do once its commit is on disk. */
+  due = false;
   private readonly walker: Walker;
   private waiting?: Pauses;
   private files?: Spool;
   /** Counts the times that it moved, so that a commit can tell whether it is still the latest. */
   private moves = 0;
-  private due = false;
   private queued = false;
   private left = false;
   /** As its last commit said: if it waits, it does so in memory. */
@@ -194,7 +195,8 @@ export class Run implements StepHost {
       (move === this.moves && progress.status === "waiting" && this.idle && !this.stays)
     )
       this.leave();
-    else if (move === this.moves && this.due) this.advance();
+    // The runs that shared its sync get their answers out first.
+    else if (move === this.moves && this.due) setImmediate(() => move === this.moves && this.advance());
     this.events.onProgress(this);
   }
 

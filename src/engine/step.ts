@@ -151,9 +151,15 @@ export interface Step {
   hidden?: Path[];
 }
 
+type Line = Pick<Step, "node" | "turn" | "files" | "status" | "memo">;
+
 /** One entry for each step, in the order in which they started. */
-export function mergeSteps<T extends Pick<Step, "node" | "turn" | "files" | "status" | "memo">>(lines: T[]): T[] {
-  const byKey = new Map<string, T>();
+export function mergeSteps<T extends Line>(lines: T[]): T[] {
+  return [...mergeInto(new Map<string, T>(), lines).values()];
+}
+
+/** Adds later lines to the steps, by their keys, that earlier ones made. */
+export function mergeInto<T extends Line>(byKey: Map<string, T>, lines: T[]): Map<string, T> {
   for (const line of lines) {
     const key = stepKey(line.node, line.turn);
     const before = byKey.get(key);
@@ -162,5 +168,5 @@ export function mergeSteps<T extends Pick<Step, "node" | "turn" | "files" | "sta
     if (before?.status === "earlier") byKey.set(key, { memo: before.memo, ...line });
     else byKey.set(key, before && line.status !== "skipped" ? { ...before, ...line, ...(files && { files }) } : line);
   }
-  return [...byKey.values()];
+  return byKey;
 }

@@ -62,9 +62,13 @@ export function summarise(run: StoredRun): RunSummary {
   };
 }
 
+export function shownOf(lines: Step[]): Step[] {
+  return lines.filter(({ status }) => status !== "earlier");
+}
+
 /** One entry for each step that people see. */
 export function stepsIn(lines: Step[]): Step[] {
-  return mergeSteps(lines.filter(({ status }) => status !== "earlier"));
+  return mergeSteps(shownOf(lines));
 }
 
 export function viewStep({ derived, hidden: _hidden, once: _once, repeats: _repeats, ...step }: Step): StepView {

@@ -16,7 +16,7 @@ const forAll = (numRuns, check) =>
   );
 
 /** Runs a graph on fake tasks and a slow disk. `started` has the key of each `set` step that was begun. */
-async function play({ graph, plan, fails, repeatable, hasty }, begin = (rig) => rig.start()) {
+async function play({ graph, plan, fails, repeatable, hasty }, begin = (rig) => rig.start().until()) {
   const byId = new Map(nodesOf(graph).map((node) => [node.id, node]));
   const started = [];
   const set = (given) => {
@@ -34,7 +34,7 @@ async function play({ graph, plan, fails, repeatable, hasty }, begin = (rig) => 
     });
   };
   const rig = memoryEngine(plan, { runners: { ...runners, set }, disk: () => tick() });
-  const { status, error } = await begin(rig).until();
+  const { status, error } = await begin(rig);
   return { status, error, started, commits: rig.commits, load: rig.engine.load };
 }
 
@@ -94,13 +94,13 @@ test("retries repeat nothing that finished, even if they fail again or crash", (
     if (first.status !== "failed") return;
     const { graph } = game;
     const isDone = ({ node, status }) => status === "succeeded" || (status === "failed" && isHandled(graph, node));
-    const again = await play({ ...game, hasty: true }, (rig) => rig.retry(first.commits));
+    const again = await play({ ...game, hasty: true }, (rig) => rig.retry(first.commits).until());
     const done = [...keysOf(first.commits, isDone), ...keysOf(again.commits, isDone)];
     expect(again.started.filter((key) => keysOf(first.commits, isDone).includes(key))).toEqual([]);
 
     const fails = (node, key, index) => asDrawn(node, key, index) && isHandled(graph, node.id);
     const mended = { ...game, fails, repeatable: true };
-    const retry = await play(mended, (rig) => rig.retry(again.commits));
+    const retry = await play(mended, (rig) => rig.retry(again.commits).until());
     const runs = [retry];
     for (const past of crashesOf(retry).slice(0, 3)) runs.push(await play(mended, (rig) => rig.resume(past)));
     for (const run of runs) {

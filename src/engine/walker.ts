@@ -46,6 +46,9 @@ export interface Course {
   pins?: boolean;
 }
 
+/** Steps with this much data take as long as hundreds of others, so they use up a walk's budget. */
+const BYTES_AT_A_STRETCH = 2 ** 20;
+
 /** Walks a plan, doing each step that `past` does not hold. A new run, a recovery and a retry differ only in `past`. */
 export class Walker {
   failure?: RunError;
@@ -100,16 +103,19 @@ export class Walker {
 
   /** Does up to `budget` steps that need no waiting, and tells whether any are left. */
   walk(budget: number): boolean {
+    const { journal } = this.host;
+    const full = journal.bytes + BYTES_AT_A_STRETCH;
     let left = budget;
     for (let frame = this.listed.pop(); frame; frame = this.listed.pop()) {
       for (let place = frame.walk.next(); place !== undefined; place = --left > 0 ? frame.walk.next() : undefined) {
         this.visit(frame.region.nodes[place] as PlanNode, frame);
+        if (journal.bytes > full) left = 0;
       }
       frame.listed = false;
       if (frame.walk.hasNext) this.list(frame);
       else if (frame.open === 0 && frame.loop) this.loops.endTurn(frame, frame.loop);
       else if (frame.open === 0) this.over = true;
-      if (--left <= 0) break;
+      if (--left <= 0 || journal.bytes > full) break;
     }
     return this.listed.length > 0;
   }

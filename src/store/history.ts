@@ -1,5 +1,5 @@
 import type { RunMode, RunStatus } from "../engine/step";
-import type { StoredRun } from "./runs";
+import type { RunStore, StoredRun } from "./runs";
 
 export interface RunFilter {
   flowId?: string;
@@ -44,6 +44,8 @@ export interface Statistics {
 /** The reads that can take long. They never hold up a commit. */
 export interface HistoryStore {
   list(teamId: string, filter: RunFilter): Promise<RunPage>;
+  /** For whoever only looks at a run, whose journal may be long. */
+  get: RunStore["get"];
   /** Of live runs. `bounds` are keys. */
   statistics(teamId: string, flowId: string | undefined, bounds: number[]): Promise<Statistics>;
   /** How many runs of every team are unfinished, by status. */

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { Engine } from "../../src/engine/engine";
+import { recollect } from "../../src/engine/past";
 import { Secrets } from "../../src/engine/secrets";
 import { viewSteps } from "../../src/engine/view";
 import { runners as builtIn } from "../../src/nodes/runners";
@@ -48,9 +49,9 @@ export function memoryEngine(
   const flow = { teamId: "team", flowId: "flow", versionId: 1, plan };
   const runOf = ([{ key, row }]) => ({ key, ...row });
   const start = (body = {}, more = {}) => engine.start(flow, { mode: "live", trigger: { output: { body } }, ...more });
-  const restore = (past) => {
+  const restore = async (past) => {
     commits.push(...past);
-    return engine.restore(flow, { run: runOf(past), commits: past, signals: [] });
+    return engine.restore(flow, { run: runOf(past), commits: past, signals: [] }, await recollect(past, vault));
   };
   return {
     engine,
@@ -58,10 +59,11 @@ export function memoryEngine(
     start,
     retry: (past, ran = plan) => start({}, { retries: { run: runOf(past), commits: past, plan: ran } }),
     restore,
-    resume(past) {
-      const run = restore(past);
+    /** Resolves with the run's progress once it has ended. */
+    async resume(past) {
+      const run = await restore(past);
       run.advance();
-      return run.handle;
+      return run.handle.until();
     },
   };
 }

@@ -2,11 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import { tracked } from "@trpc/server";
 import { chunk, sumBy } from "lodash-es";
 import { z } from "zod";
+import { bitByBit, inBatches, sizeOf } from "../../engine/batches";
 import { readSteps } from "../../engine/codec";
 import type { RunHandle } from "../../engine/handle";
 import { formatRunId, keyAt } from "../../engine/run-id";
 import { RUN_STATUSES } from "../../engine/statuses";
-import { stepsIn, summarise, viewRun, viewStep, viewSteps } from "../../engine/view";
+import { mergeInto, type Step } from "../../engine/step";
+import { shownOf, summarise, viewRun, viewStep, viewSteps } from "../../engine/view";
 import { sampleRequest } from "../../flow/file";
 import { withoutPins } from "../../flow/pins";
 import type { StoredVersion } from "../../store/flows";
@@ -32,7 +34,6 @@ const byCommits = byId.extend({ commits: z.tuple([z.int(), z.int()]).optional() 
 const onCurrent = z.boolean().default(false);
 const byNode = z.record(z.string(), z.string()).default({});
 const PREVIEW_LENGTH = 160;
-const BATCH_LENGTH = 100_000;
 /** Node encodes an event stream one character at a time, so that 10 MB would hold the server up for seconds. */
 const LONGEST_EVENT = 400_000;
 const BATCH_STEPS = 2000;
@@ -82,35 +83,6 @@ function preview(opening: string | null): string | undefined {
   );
 }
 
-function sizeOf({ steps, texts }: StoredCommit): number {
-  return steps.length + (texts?.length ?? 0);
-}
-
-/** Small enough that webhooks are answered between them, however long the run is. */
-function inBatches(commits: StoredCommit[]): StoredCommit[][] {
-  const batches: StoredCommit[][] = [];
-  let size = BATCH_LENGTH;
-  for (const commit of commits) {
-    if (size >= BATCH_LENGTH) {
-      batches.push([]);
-      size = 0;
-    }
-    batches.at(-1)?.push(commit);
-    size += sizeOf(commit);
-  }
-  return batches;
-}
-
-/** Lets the server see to others between one batch and the next. */
-async function bitByBit<T, R>(batches: T[], work: (batch: T) => R[]): Promise<R[]> {
-  const results: R[][] = [];
-  for (const batch of batches) {
-    if (results.length > 0) await setImmediate();
-    results.push(work(batch));
-  }
-  return results.flat();
-}
-
 /** Resolves at the run's next commit, or when `signal` is aborted. */
 function nextCommit(run: RunHandle, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -151,8 +123,11 @@ export const runs = router({
   get: procedure.input(byCommits).query(async ({ ctx, input }) => {
     const [first, last = Number.POSITIVE_INFINITY] = input.commits ?? [];
     const { run, commits } = await getRun(ctx.app, ctx.teamId, input.id, first);
-    const lines = await bitByBit(inBatches(commits.filter(({ seq }) => seq <= last)), readSteps);
-    const steps = await bitByBit(chunk(stepsIn(lines), BATCH_STEPS), (batch) => batch.map(viewStep));
+    const merged = new Map<string, Step>();
+    await bitByBit(inBatches(commits.filter(({ seq }) => seq <= last)), (batch) =>
+      mergeInto(merged, shownOf(readSteps(batch))),
+    );
+    const steps = (await bitByBit(chunk([...merged.values()], BATCH_STEPS), (batch) => batch.map(viewStep))).flat();
     return { ...summarise(run), steps };
   }),
 

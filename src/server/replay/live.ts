@@ -59,7 +59,7 @@ export async function replayLive(
   const replayed: ReplayedRun[] = [];
   for (const row of rows) {
     if (abandoned?.aborted) break;
-    const run = signal.aborted ? undefined : await app.store.runs.get(teamId, row, 0);
+    const run = signal.aborted ? undefined : await app.store.history.get(teamId, row, 0);
     let verdict: Verdict;
     if (!run) verdict = notReplayed(signal.aborted ? OUT_OF_TIME : "The run was deleted.");
     else if (sizeOf(run) > MAX_RUN_BYTES)

@@ -159,7 +159,7 @@ export async function play(
   if (!stage.signal.aborted) run.advance();
   while (!handle.ended && !stage.signal.aborted) {
     await breathe();
-    if (committing > 0) continue;
+    if (committing > 0 || run.due) continue;
     const job = queue.next();
     if (!job) break;
     await Promise.race([job, late]);

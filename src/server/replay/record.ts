@@ -1,5 +1,5 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import { isEmpty, pick, sortBy } from "lodash-es";
+import { bitByBit, breathe, inBatches } from "../../engine/batches";
 import { readSteps } from "../../engine/codec";
 import type { Masker } from "../../engine/masker";
 import { formatRunId } from "../../engine/run-id";
@@ -100,7 +100,9 @@ export async function record(
 ): Promise<{ recording: SavedTest; played: Played }> {
   const { plan } = own;
   // A node's reply stands for all the steps within its own.
-  const lines = readSteps(commits).filter((line) => line.status !== "earlier" && !isInner(line));
+  const lines = (await bitByBit(inBatches(commits), readSteps))
+    .flat()
+    .filter((line) => line.status !== "earlier" && !isInner(line));
   await breathe();
   const cleaned = clean(own, mergeSteps(lines));
   const masker = known.with([...callerKeys(lines.find(({ node }) => node === plan.trigger.id)), ...cleaned.secrets]);
@@ -109,6 +111,7 @@ export async function record(
     ...(masker.value(pick(step, "output", "memory", "variables", "state") as ValueObject) as Partial<Step>),
     error: step.error && { ...step.error, message: masker.text(step.error.message) },
   }));
+  await breathe();
   const real = new Map<string, Step>(steps.map((step) => [stepKey(step.node, step.turn), step]));
   const nodeOf = (step: Step): PlanNode => plan.byId.get(step.node) as PlanNode;
   // A pin counts as a reply, and any other node does its own work.
@@ -135,6 +138,7 @@ export async function record(
   };
   let played = await play(own, draft, stage, original);
   for (let attempt = 1; attempt < MOST_ATTEMPTS; attempt++) {
+    await breathe();
     const stray = strayNode(own, played, real);
     if (stray === undefined) break;
     draft.kept.push(...keptBySettings(own, stray, steps));

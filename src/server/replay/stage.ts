@@ -1,3 +1,5 @@
+import { sumBy } from "lodash-es";
+import { sizeOf as sizeOfCommit } from "../../engine/batches";
 import type { StoredVersion } from "../../store/flows";
 import type { RunWithJournal } from "../../store/runs";
 import type { App } from "../app";
@@ -10,7 +12,7 @@ import { Subject } from "./subject";
 export const MAX_RUN_BYTES = 4 * 2 ** 20;
 
 export function sizeOf({ commits }: RunWithJournal): number {
-  return commits.reduce((sum, { steps, texts }) => sum + steps.length + (texts?.length ?? 0), 0);
+  return sumBy(commits, sizeOfCommit);
 }
 
 /** What the server lends to a replay, but for its time. */

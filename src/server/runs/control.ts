@@ -4,16 +4,17 @@ import type { RunWithJournal } from "../../store/runs";
 import { HooklineError } from "../../value/error";
 import type { App } from "../app";
 
-export async function getRun({ store }: App, teamId: string, id: string, fromSeq = 0): Promise<RunWithJournal> {
+/** From `history` a long journal holds up no commit, but on SQLite it takes a thread of its own. */
+export async function getRun({ store }: App, teamId: string, id: string, fromSeq = 0, from: "history" | "runs" = "history"): Promise<RunWithJournal> {
   const ref = parseRunId(id);
-  const found = ref && (await store.runs.get(teamId, ref, fromSeq));
+  const found = ref && (await store[from].get(teamId, ref, fromSeq));
   if (!found) throw new HooklineError("not_found", `There is no run "${id}".`);
   return found;
 }
 
 /** The run without its steps. */
 export async function getRow(app: App, teamId: string, id: string): Promise<RunWithJournal["run"]> {
-  return (await getRun(app, teamId, id, Number.MAX_SAFE_INTEGER)).run;
+  return (await getRun(app, teamId, id, Number.MAX_SAFE_INTEGER, "runs")).run;
 }
 
 export async function cancelRun(app: App, teamId: string, id: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { type Chat, recall } from "../../engine/chat";
 import type { Runnable } from "../../engine/engine";
 import { openKept } from "../../engine/kept";
+import { recollect } from "../../engine/past";
 import type { Run } from "../../engine/run";
 import { formatRunId } from "../../engine/run-id";
 import type { RunError } from "../../engine/step";
@@ -52,7 +53,8 @@ export async function restore(app: App, loaded: Loaded): Promise<Run | undefined
     const flow = await app.catalog.version(run.teamId, run.versionId);
     const secrets: string[] = [];
     const memory = memoryOf(app, loaded, flow, secrets);
-    return app.engine.restore(flow, { ...loaded, signals: openSignals(app, signals) }, memory, secrets);
+    const recalled = await recollect(loaded.commits, app.vault);
+    return app.engine.restore(flow, { ...loaded, signals: openSignals(app, signals) }, recalled, memory, secrets);
   } catch (error) {
     // That is no fault of the run's, which is taken up again later.
     if (codeOf(error) === "unavailable") throw error;

@@ -2,6 +2,7 @@ import { and, asc, desc, eq, gt, inArray, or, type SQL, sql } from "drizzle-orm"
 import { keyAt } from "../../engine/run-id";
 import type { HistoryStore, RunFilter, Statistics, Tally } from "../history";
 import { runSelectors } from "./queries";
+import { runQueries } from "./runs";
 import type { Session } from "./session";
 
 /** How many runs one page of a text search reads at most. */
@@ -170,6 +171,8 @@ export function historyQueries(session: Session): HistoryStore {
           sql`select ${runs.status}, count(*) from ${runs} where ${unfinished} group by 1`,
         ),
       ),
+
+    get: runQueries(session).get,
 
     size: () => sizeOf(session),
   };
