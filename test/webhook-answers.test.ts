@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { expect, test } from "vitest";
 import { get, makeFlow, pairs, reply } from "./support/flows";
 import { ON_POSTGRES } from "./support/product";
@@ -108,6 +110,15 @@ test.each([
   expect(taken.length).toBe(2);
   for (const { status, id, headers } of answers.filter((each) => !taken.includes(each))) {
     expect([status, id, headers.has("retry-after")]).toEqual([503, null, true]);
+  }
+  // The refusal does not wait for the body, unless that could show the request to be a repeated delivery.
+  if (hook.dedupe) expect((await call(answers.indexOf(taken[0]))).id).toBe(taken[0].id);
+  else {
+    const headers = { "content-type": "application/json", "content-length": 1000 };
+    const unsent = request(`${small.url}/hooks/main/busy`, { method: "POST", headers });
+    unsent.on("error", () => undefined).flushHeaders();
+    expect((await once(unsent, "response"))[0].statusCode).toBe(503);
+    unsent.destroy();
   }
   api.open();
   for (const answer of taken) expect((await answer.run()).status).toBe("succeeded");

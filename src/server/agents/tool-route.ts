@@ -25,6 +25,7 @@ export async function answerToolCall(request: AgentRequest): Promise<Answer> {
   requireRole(caller, "editor");
   // What can be refused on its address is refused before its body is taken in.
   app.library.card(caller.team.id, name);
+  intake.requireRoom();
   const content = await intake.content(visit);
   requireArguments(content.value);
   const query = parseForm(/\?(.*)/s.exec(visit.incoming.url ?? "")?.[1] ?? "");

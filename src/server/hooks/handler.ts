@@ -91,6 +91,8 @@ export class Hooks {
     const auth = this.authOf(call);
     const request = requestOf(call);
     // What can be refused on its headers is refused before its body is taken in.
+    // But a repeated delivery needs no room, and only its body can show that it is one.
+    if (!settings.dedupe) this.intake.requireRoom();
     const signed = isSignature(auth) ? await this.intake.bytes(call) : undefined;
     if (signed) request.body = signed;
     const refusal = verify(auth, request, route.token, Date.now());

@@ -1,4 +1,6 @@
 import type { IncomingMessage } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { breathe } from "../../engine/batches";
 import type { RunHandle } from "../../engine/handle";
 import type { Content } from "../../nodes/message/content";
 import { readBody } from "../../nodes/webhook/receive";
@@ -17,12 +19,14 @@ export interface Visit {
   run?: RunHandle;
 }
 
-function overloaded(): HooklineError {
-  return new HooklineError(
-    "unavailable",
-    "The server is at its limit of runs under way. No run was started; try again.",
-  );
-}
+const LONG_BODY = 2 ** 20;
+const GIVE_WAY_MS = 5;
+
+/** One for all, since an error's stack is dear, and this one is thrown when there is least time to spare. */
+const OVERLOADED = new HooklineError(
+  "unavailable",
+  "The server is at its limit of runs under way. No run was started; try again.",
+);
 
 /** The limits that all requests which start runs share, whether they call a webhook or a tool. */
 export class Intake {
@@ -46,11 +50,12 @@ export class Intake {
 
   /** Throws unless the server can take one more run. */
   requireRoom(): void {
-    if (this.app.engine.load >= this.app.settings.limits.maxRuns) throw overloaded();
+    if (this.app.engine.load >= this.app.settings.limits.maxRuns) throw OVERLOADED;
   }
 
   /** The body as it came. */
   bytes(visit: Visit): Promise<Buffer> {
+    this.requireSpace(visit, this.announced(visit));
     return readBytes(visit.incoming, this.app.settings.limits.maxBodyBytes, (bytes) => this.reserve(visit, bytes));
   }
 
@@ -58,8 +63,13 @@ export class Intake {
   async content(visit: Visit, read?: Buffer): Promise<Content> {
     const { incoming } = visit;
     const { maxBodyBytes, maxJsonDepth } = this.app.settings.limits;
+    if (!read) this.requireSpace(visit, this.announced(visit));
     const body = await bodyOf(incoming, read, maxBodyBytes, (bytes) => this.reserve(visit, bytes));
-    return readBody({ headers: incoming.headers as ValueObject }, body, maxJsonDepth, () => this.spoolOf(visit));
+    const content = readBody({ headers: incoming.headers as ValueObject }, body, maxJsonDepth, () =>
+      this.spoolOf(visit),
+    );
+    if (Buffer.isBuffer(body) && body.length > LONG_BODY) return (await Promise.all([content, this.giveWay()]))[0];
+    return content;
   }
 
   spoolOf(visit: Visit): Spool {
@@ -67,9 +77,26 @@ export class Intake {
     return visit.spool;
   }
 
-  private reserve(visit: Visit, bytes: number): void {
+  /** Between parsing a long body and storing it, the requests that came meanwhile get the time for a commit. */
+  private async giveWay(): Promise<void> {
+    await breathe();
+    if (this.open > 1) await sleep(GIVE_WAY_MS);
+  }
+
+  /** It is not reserved, or callers that send nothing could hold all the space. One that is too large gets 413 instead. */
+  private announced({ incoming }: Visit): number {
+    const length = Number(incoming.headers["content-length"] ?? 0);
+    return length > this.app.settings.limits.maxBodyBytes ? 0 : length;
+  }
+
+  private requireSpace(visit: Visit, bytes: number): void {
     const others = this.pendingBytes - visit.held;
-    if (others > 0 && this.pendingBytes + bytes > this.app.settings.limits.maxPendingBytes) throw overloaded();
+    if (bytes > 0 && others > 0 && this.pendingBytes + bytes > this.app.settings.limits.maxPendingBytes)
+      throw OVERLOADED;
+  }
+
+  private reserve(visit: Visit, bytes: number): void {
+    this.requireSpace(visit, bytes);
     this.pendingBytes += bytes;
     visit.held += bytes;
   }
