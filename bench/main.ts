@@ -1,4 +1,4 @@
-// npm run bench -- [NAME…] [--peer NAME=ADDRESS]… [--start NAME=COMMAND]…    See docs/speed.md.
+// npm run bench -- [NAME…] [--peer NAME=ADDRESS]… [--start NAME=COMMAND]… [--seconds OF_SOAK]    See docs/speed.md.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { agents } from "./agents";
@@ -13,6 +13,9 @@ import { manyWaiting } from "./scale";
 import { startUpstream } from "./servers";
 import { sizes } from "./sizes/sizes";
 import { starting } from "./start";
+import { neighbours } from "./neighbours";
+import { overload } from "./overload";
+import { soak } from "./soak";
 import { throughput } from "./throughput";
 import { tools } from "./tools";
 
@@ -21,6 +24,7 @@ const { values, positionals } = parseArgs({
   options: {
     peer: { type: "string", multiple: true, default: [] },
     start: { type: "string", multiple: true, default: [] },
+    seconds: { type: "string", default: "600" },
   },
 });
 const byName = (pairs: string[]): Map<string, string> =>
@@ -41,6 +45,9 @@ const benchmarks = new Map(
     sizes,
     waiting: manyWaiting,
     history,
+    neighbours,
+    overload,
+    soak: () => soak(Number(values.seconds)),
     editor,
     import: importing,
   }),

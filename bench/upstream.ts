@@ -43,6 +43,7 @@ function answer(
 }
 
 createServer((request, response) => {
+  if (request.url?.startsWith("/slow/")) return void setTimeout(() => response.end(), Number(request.url.slice(6)));
   let first: Buffer | undefined;
   let size = 0;
   const echo: Buffer[] | undefined = request.url === "/echo" ? [] : undefined;
@@ -55,4 +56,4 @@ createServer((request, response) => {
     const [type, body] = echo ? ["application/json", Buffer.concat(echo)] : answer(request, first, size);
     response.writeHead(200, { "content-type": type, "content-length": body.length }).end(body);
   });
-}).listen(9900, "127.0.0.1", () => console.log("listening"));
+}).listen(9900, "127.0.0.1", 4096, () => console.log("listening"));
