@@ -5,7 +5,13 @@ import { HooklineError } from "../../value/error";
 import type { App } from "../app";
 
 /** From `history` a long journal holds up no commit, but on SQLite it takes a thread of its own. */
-export async function getRun({ store }: App, teamId: string, id: string, fromSeq = 0, from: "history" | "runs" = "history"): Promise<RunWithJournal> {
+export async function getRun(
+  { store }: App,
+  teamId: string,
+  id: string,
+  fromSeq = 0,
+  from: "history" | "runs" = "history",
+): Promise<RunWithJournal> {
   const ref = parseRunId(id);
   const found = ref && (await store[from].get(teamId, ref, fromSeq));
   if (!found) throw new HooklineError("not_found", `There is no run "${id}".`);
