@@ -9,13 +9,13 @@ import { history } from "./history";
 import { importing } from "./import";
 import { largeReply } from "./large";
 import { flows } from "./many/flows";
+import { neighbours } from "./neighbours";
+import { overload } from "./overload";
 import { manyWaiting } from "./scale";
 import { startUpstream } from "./servers";
 import { sizes } from "./sizes/sizes";
-import { starting } from "./start";
-import { neighbours } from "./neighbours";
-import { overload } from "./overload";
 import { soak } from "./soak";
+import { starting } from "./start";
 import { throughput } from "./throughput";
 import { tools } from "./tools";
 
