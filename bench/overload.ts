@@ -6,9 +6,9 @@ import { startHookline } from "./servers";
 import { requireAll, steadily, within } from "./steady";
 import { BODY, EXPECTED } from "./throughput";
 
-const UPSTREAM_MS = 8000;
+const UPSTREAM_MS = 10_000;
 /** Long enough that the first runs end, and others take their places. */
-const LOAD_MS = 10_000;
+const LOAD_MS = 11_000;
 const { maxRuns, maxPendingBytes } = readSettings(process.env).limits;
 
 const FLOWS = {

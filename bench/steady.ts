@@ -1,6 +1,9 @@
 import { Agent, request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** A request that finds them all busy waits for one, and that counts towards its time. */
+const MOST_CONNECTIONS = 8000;
+
 export interface Reply {
   /** 0 if the request failed, and `text` then says why. */
   status: number;
@@ -11,7 +14,7 @@ export interface Reply {
 
 /** Posts `body` at a fixed rate, however slowly it is answered, until `end` settles. It gives every reply. */
 export async function steadily(url: string, body: string, perSecond: number, end: Promise<unknown>): Promise<Reply[]> {
-  const agent = new Agent({ keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY });
+  const agent = new Agent({ keepAlive: true, maxSockets: MOST_CONNECTIONS, maxFreeSockets: MOST_CONNECTIONS });
   const { hostname: host, port, pathname: path } = new URL(url);
   const bytes = Buffer.from(body);
   const options = { agent, host, port, path, method: "POST", headers: { "content-type": "application/json" } };
@@ -31,7 +34,7 @@ export async function steadily(url: string, body: string, perSecond: number, end
   const replies: Promise<Reply>[] = [];
   const sending = async (): Promise<void> => {
     for (let due = performance.now(); !isOver; await sleep(1))
-      for (; due <= performance.now(); due += 1000 / perSecond) replies.push(post(due));
+      for (const now = performance.now(); due <= now; due += 1000 / perSecond) replies.push(post(due));
   };
   await Promise.all([sending(), ended]);
   return Promise.all(replies).finally(() => agent.destroy());

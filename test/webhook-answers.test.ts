@@ -124,3 +124,15 @@ test.each([
   for (const answer of taken) expect((await answer.run()).status).toBe("succeeded");
   expect((await (await call("again")).run()).status).toBe("succeeded");
 });
+
+test.runIf(process.platform === "linux")("more callers than it may have open files fail no run", async () => {
+  const api = await held();
+  const flow = makeFlow("busy", { api: get(api.url), reply: reply("1") }, { hook: { timeout: 0.05 } });
+  const small = await product.serve([flow], { env: { OPEN_FILES: "400" } });
+  const answers = await Promise.all(Array.from({ length: 500 }, () => small.call("busy").catch(() => ({}))));
+  const taken = answers.filter(({ status }) => status === 202);
+  expect(taken.length).toBe(100);
+  api.open();
+  const statuses = async () => (await runsOf(small, "busy")).map(({ status }) => status);
+  await expect.poll(statuses).toEqual(taken.map(() => "succeeded"));
+});

@@ -1,9 +1,11 @@
 import { createServer, type Server } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { throttle } from "lodash-es";
 import type { Handler } from "./api/handler";
 import { noteAddress } from "./cluster/address";
 import { type CoreOptions, createApp } from "./core";
 import { listen } from "./listen";
+import { mostConnections } from "./open-files";
 import { Router } from "./router";
 import { openData, type Running, startWork } from "./work";
 
@@ -23,6 +25,7 @@ export async function startServer(options: ServerOptions): Promise<Running> {
   const early: Parameters<Handler>[] = [];
   let handle: Handler = (...pair) => void early.push(pair);
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => handle(request, response));
+  limitConnections(server, options);
   try {
     const address = await listen(server, options.port, options.host);
     const app = await createApp(options, folder, options.settings.publicUrl ?? address, address);
@@ -43,6 +46,16 @@ export async function startServer(options: ServerOptions): Promise<Running> {
     await folder.close();
     throw error;
   }
+}
+
+/** Node hangs up on a connection past the limit. Those that only linger then make room for the next. */
+function limitConnections(server: Server, { settings, log }: ServerOptions): void {
+  server.maxConnections = mostConnections(settings.limits.maxRuns);
+  const makeRoom = (): void => {
+    log(`Connections are being refused, since ${server.maxConnections} are open. Raise the limit of open files.`);
+    server.closeIdleConnections();
+  };
+  server.on("drop", throttle(makeRoom, 1000, { trailing: false }));
 }
 
 async function closePort(server: Server): Promise<void> {

@@ -8,6 +8,7 @@ import type { McpSettings } from "../nodes/mcp/servers";
 import type { SandboxSettings } from "../sandbox/os/sandbox";
 import { HooklineError, messageOf } from "../value/error";
 import { DEFAULT_MAX_DEPTH } from "../value/json";
+import { mostRuns } from "./open-files";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
@@ -143,7 +144,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
       maxReplyBytes: megabytes("HOOKLINE_MAX_REPLY_MB", 64),
       maxRunBytes: megabytes("HOOKLINE_MAX_RUN_MB", 256),
       maxNodes: limit("HOOKLINE_MAX_NODES", DEFAULT_MAX_NODES, 100_000),
-      maxRuns: limit("HOOKLINE_MAX_RUNS", 5000, 1_000_000),
+      maxRuns: limit("HOOKLINE_MAX_RUNS", Math.min(5000, mostRuns()), 1_000_000),
       maxPendingBytes: megabytes("HOOKLINE_MAX_PENDING_MB", 256, 1_000_000),
     },
   };

@@ -32,9 +32,12 @@ export class Product {
     return join(this.folder({ [name]: content }), name);
   }
 
+  /** With `OPEN_FILES` in `env`, it can open no more than that. */
   spawn(args, env) {
     const base = { PATH: process.env.PATH, HOOKLINE_ALLOW_HOSTS: "127.0.0.1", HOOKLINE_API_KEY: API_KEY };
-    const child = spawn(process.execPath, [fromRoot("dist/hookline.js"), ...args], {
+    const limited = env?.OPEN_FILES ? ["sh", "-c", 'ulimit -n "$OPEN_FILES" && exec "$@"', "sh"] : [];
+    const [program, ...rest] = [...limited, process.execPath, fromRoot("dist/hookline.js"), ...args];
+    const child = spawn(program, rest, {
       env: { ...base, ...this.clusters.get(args[args.indexOf("--data") + 1]), ...env },
     });
     const output = { out: "", err: "" };
