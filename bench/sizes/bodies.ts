@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { type Hookline, UPSTREAM } from "../servers";
-import { answer, type Case, fill, flow, item, type Node, post, TOKEN, type Trial, WITH_KEY } from "./case";
+import { answer, type Case, fill, flow, item, type Node, post, SECRETS, TOKEN, type Trial, WITH_KEY } from "./case";
 
 const BYTES = { most: 16e6, least: 1000, unit: "bytes" };
 
@@ -89,6 +89,12 @@ export const BODIES: Case[] = [
       hasSecrets: true,
     }),
   ),
+  {
+    ...byWebhook("JSON records that hold one of 100 secrets: relay", RELAY, (size) =>
+      relayOf(records(size).replace("[", `["${SECRETS.HOOKLINE_SECRET_KEY_0}",`)),
+    ),
+    hasSecrets: true,
+  },
   byWebhook("gzip: pick", PICK, (size) => [gzipSync(records(size)), "7", { "content-encoding": "gzip" }]),
   byWebhook("form: pick", PICK, (size) => [
     `id=7&${fill(size, (n) => `field${n}=caf%C3%A9+${n}`, "&")}`,

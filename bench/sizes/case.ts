@@ -1,6 +1,11 @@
+import { createHash } from "node:crypto";
 import { API_KEY, type Hookline } from "../servers";
 
 export const TOKEN = "the-token-of-the-benchmark";
+
+export const SECRETS = Object.fromEntries(
+  times(100, (n) => [`HOOKLINE_SECRET_KEY_${n}`, createHash("sha256").update(String(n)).digest("base64url")]),
+);
 
 /** A node, and the edge into it if that is not from the `next` of the node before. */
 export type Node = [id: string, type: string, config: object, edge?: { from?: string; port?: string }];

@@ -1,27 +1,23 @@
-import { createHash } from "node:crypto";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { median, timed } from "../load";
 import { startPostgres } from "../postgres";
 import { scratch, startHookline } from "../servers";
 import { BODIES } from "./bodies";
-import { type Case, times } from "./case";
+import { type Case, SECRETS, times } from "./case";
 import { WORK } from "./work";
 
 const SIZES = 5;
 const ROUNDS = 3;
 /** A size that has taken this long is not called again. */
-const ENOUGH_MS = 700;
-
-const SECRETS = Object.fromEntries(
-  times(100, (n) => [`HOOKLINE_SECRET_KEY_${n}`, createHash("sha256").update(String(n)).digest("base64url")]),
-);
+const ENOUGH_MS = 400;
 
 /** One case on a new server, from its smallest size up, so that the peak so far is that of the size. */
 async function measure(each: Case, env: Record<string, string>): Promise<Record<string, string | number>> {
   const folder = mkdtempSync(join(scratch, "flows-"));
   for (const [n, file] of each.files.entries()) writeFileSync(join(folder, `${n}.json`), JSON.stringify(file));
-  const server = await startHookline(undefined, { ...env, ...(each.hasSecrets && SECRETS) }, folder);
+  const all = { HOOKLINE_LOG_LEVEL: "error", ...env, ...(each.hasSecrets && SECRETS) };
+  const server = await startHookline(undefined, all, folder);
   const sizes = times(SIZES, (n) => each.most / 10 ** (SIZES - 1 - n)).filter((size) => size >= (each.least ?? 1));
   await timed(...(await each.prepare(sizes[0] as number, server)));
   const ms: number[] = [];

@@ -68,6 +68,12 @@ test("JSON text is cleared only if its value has nothing to mask", () => {
   expect(new Masker(["100000000"]).clears("[1e8]")).toBe(false);
 });
 
+test("a masker tells which of its secrets a text holds, however they are escaped", () => {
+  const all = [`${CORE}/one&two`, "", `${CORE}/one&three`, "short", "absent-from-the-text"];
+  const text = `short ${encodeURIComponent(encodeURIComponent(all[0]))}`;
+  expect(new Masker(all).foundIn(text)).toEqual([all[0], "short"]);
+});
+
 test("a stray percent sign elsewhere in the text does not get a secret through", () => {
   expect(new Masker([`€${CORE}/`]).text(`100% €${CORE}%2F`)).not.toContain(CORE);
 });

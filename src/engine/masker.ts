@@ -25,11 +25,12 @@ function* tornIn(text: string, spelling: string): Generator<[from: number, to: n
 export class Masker {
   static readonly none = new Masker([]);
 
-  private readonly spellings: string[];
-  /** Matches every text that holds one of the spellings, and little else. */
+  /** Those of each secret. */
+  private readonly spellings: string[][];
   private readonly probe?: Finder;
   private readonly children = new Map<string, Masker>();
-  private inherited?: string[];
+  /** Some spelling could be that of a number. */
+  private readonly hasNumber: boolean;
   /** The short escapes that stand for a character of some spelling, its parents' included. */
   private readonly marks: string;
   private readonly hiding: RegExp;
@@ -38,9 +39,11 @@ export class Masker {
     private readonly secrets: string[],
     private readonly parent?: Masker,
   ) {
-    this.spellings = secrets.filter(Boolean).flatMap(spellingsOf);
-    if (this.spellings.length > 0) this.probe = new Finder(this.spellings);
-    this.marks = [...new Set((parent?.marks ?? "") + marksIn(this.spellings))].join("");
+    this.spellings = secrets.map((secret) => (secret ? spellingsOf(secret) : []));
+    const all = this.spellings.flat();
+    if (all.length > 0) this.probe = new Finder(all);
+    this.hasNumber = !!parent?.hasNumber || all.some((each) => NUMERIC.test(each));
+    this.marks = [...new Set((parent?.marks ?? "") + marksIn(all))].join("");
     this.hiding = escapesThatHide(this.marks);
   }
 
@@ -60,20 +63,24 @@ export class Masker {
     return !this.probe && !this.parent;
   }
 
-  private suspects(text: string): boolean {
-    return this.probe?.test(text) || (this.parent?.suspects(text) ?? false);
+  /** The spellings that may be in `text`. */
+  private suspects(text: string): Set<string> | undefined {
+    const inherited = this.parent?.suspects(text);
+    return this.probe ? this.probe.search(text, inherited) : inherited;
   }
 
-  private allSpellings(): string[] {
-    this.inherited ??= [...this.spellings, ...(this.parent?.allSpellings() ?? [])];
-    return this.inherited;
+  /** The same for its own spellings, in any layer of escapes. */
+  private suspectsWithin(text: string, layers: number): string[] {
+    const plain = layers > 0 && this.hiding.test(text) ? UNESCAPES.map((undo) => undo(text)) : [];
+    const deeper = plain.flatMap((each) => (each === text ? [] : this.suspectsWithin(each, layers - 1)));
+    return [...(this.probe?.search(text) ?? []), ...deeper];
   }
 
   /** Every match is found in the text as it was. Masking one first could cut the start off another, and leave its rest. */
-  private cover(text: string): string {
+  private cover(text: string, spellings: Set<string>): string {
     const spans: [from: number, to: number][] = [];
     const isCut = text.includes("…");
-    for (const spelling of this.allSpellings()) {
+    for (const spelling of spellings) {
       for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + spelling.length))
         spans.push([at, at + spelling.length]);
       if (isCut) for (const span of tornIn(text, spelling)) spans.push(span);
@@ -89,8 +96,12 @@ export class Masker {
 
   /** Those of its own secrets that `text` holds. */
   foundIn(text: string): string[] {
-    if (this.text(text) === text) return [];
-    return this.secrets.filter((secret) => Masker.none.with([secret]).text(text) !== text);
+    const suspects = new Set(this.suspectsWithin(text, ESCAPE_LAYERS));
+    if (suspects.size === 0) return [];
+    return this.secrets.filter(
+      (secret, i) =>
+        this.spellings[i]?.some((each) => suspects.has(each)) && Masker.none.with([secret]).text(text) !== text,
+    );
   }
 
   text(text: string): string {
@@ -101,11 +112,12 @@ export class Masker {
   clears(json: string): boolean {
     if (this.idle) return true;
     // A number may be spelt in another way once it is parsed.
-    return !this.suspects(json) && !this.hiding.test(json) && !this.allSpellings().some((each) => NUMERIC.test(each));
+    return !this.hasNumber && !this.suspects(json) && !this.hiding.test(json);
   }
 
   private maskLayers(text: string, layers: number): string {
-    const masked = this.suspects(text) ? this.cover(text) : text;
+    const suspects = this.suspects(text);
+    const masked = suspects ? this.cover(text, suspects) : text;
     if (layers === 0 || !this.hiding.test(masked)) return masked;
     // A secret in some other mix of escapes cannot be cut out exactly, so the text is then kept in its decoded form.
     let result = masked;
