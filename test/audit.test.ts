@@ -93,6 +93,7 @@ const EXEMPT = {
   "databases.schema": "It only reads, as the editor needs it.",
   "expressions.evaluate": "It only reads, as the editor needs it.",
   "files.check": "It only reads.",
+  "files.checkAll": "It only reads.",
   "imports.preview": "It only reads.",
   "invitations.show": "It only reads.",
   "mcp.review": "It only reads.",

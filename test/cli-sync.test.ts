@@ -27,6 +27,16 @@ async function serve(flows, options?) {
   return { ...server, find, edit, says, cli: (...args) => product.command(args, { HOOKLINE_URL: server.url }) };
 }
 
+test("flows too large for one call are all pulled, and all checked", async () => {
+  const names = ["a", "b", "c", "d", "e"];
+  const large = (name) => ({ ...answering(name, name), description: name.repeat(200_000) });
+  const [server, folder] = [await serve(names.map(large)), product.folder()];
+  expect((await server.cli("pull", folder)).out).toBe(names.map((name) => `created ${folder}/${name}.json\n`).join(""));
+  write(folder, "d.json", answering("d", "<<nothing>>"));
+  const { code, err } = await server.cli("push", folder, "--publish");
+  expect([code, err.match(/\w+\.json/g)]).toEqual([2, ["d.json"]]);
+});
+
 test("flows move between servers through a folder, byte for byte", async () => {
   const exact = makeFlow("exact", { reply: reply("<<n>>") }, { variables: { n: "BIG" } });
   const [staging, live] = await Promise.all([serve([answering("Orders", "A")]), serve([])]);

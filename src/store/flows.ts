@@ -69,6 +69,8 @@ export interface FlowStore {
   /** Those of one kind, or of both. Built-in tools are never among them. */
   list(teamId: string, kind?: FlowKind): Promise<FlowSummary[]>;
   get(teamId: string, id: string): Promise<StoredFlow | undefined>;
+  /** Those of them that exist, in no order. */
+  getAll(teamId: string, ids: string[]): Promise<StoredFlow[]>;
   /** The draft's revision, and the number of the live version. */
   head(teamId: string, id: string): Promise<{ revision: number; version: number | null } | undefined>;
   idOf(teamId: string, name: string): Promise<string | undefined>;

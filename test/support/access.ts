@@ -110,6 +110,8 @@ export function proceduresOf(main, revisionOf) {
 
     "flows.list": ["viewer", "own", { kind: "all" }],
     "flows.get": ["viewer", "refused", flow],
+    "flows.getAll": ["viewer", "own", { ids: [ids.flow] }],
+    "files.checkAll": ["viewer", "own", { flows: [fresh] }],
     "flows.head": ["viewer", "refused", flow],
     "files.check": ["viewer", "own", { flow: fresh }],
     "versions.list": ["viewer", "refused", flow],

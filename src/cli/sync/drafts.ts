@@ -1,10 +1,9 @@
-import { chunk } from "lodash-es";
+import { chunk, map, sortBy } from "lodash-es";
+import { MOST_AT_ONCE } from "../../flow/batches";
 import type { FlowFile } from "../../flow/file";
 import type { FlowSummary } from "../../store/flows";
 import { ask } from "../client";
 import { hashOf } from "./folder";
-
-const AT_ONCE = 8;
 
 export interface RemoteFlow extends Pick<FlowSummary, "id" | "revision" | "published"> {
   flow: FlowFile;
@@ -17,17 +16,17 @@ export interface RemoteFlow extends Pick<FlowSummary, "id" | "revision" | "publi
 export async function fetchDrafts(
   wanted: (flow: FlowSummary) => boolean = () => true,
 ): Promise<Map<string, RemoteFlow>> {
-  const drafts = new Map<string, RemoteFlow>();
+  const drafts: RemoteFlow[] = [];
   const listed = (await ask((api) => api.flows.list.query({ kind: "all" }))).filter(wanted);
-  for (const some of chunk(
-    listed.toSorted((a, b) => (a.name < b.name ? -1 : 1)),
-    AT_ONCE,
-  )) {
-    const found = await ask((api) => Promise.all(some.map(({ id }) => api.flows.get.query({ id }))));
-    for (const { id, revision, published, draft: flow, live } of found) {
+  const batches = chunk(map(listed, "id"), MOST_AT_ONCE);
+  for (const ids of batches) {
+    const { flows, rest } = await ask((api) => api.flows.getAll.query({ ids }));
+    // The first reply shows how many of these fit in one.
+    batches.push(...chunk(rest, flows.length));
+    for (const { id, revision, published, draft: flow, live } of flows) {
       const hash = hashOf(flow);
-      drafts.set(flow.name, { id, revision, published, flow, hash, isLive: !!live && hashOf(live) === hash });
+      drafts.push({ id, revision, published, flow, hash, isLive: !!live && hashOf(live) === hash });
     }
   }
-  return drafts;
+  return new Map(sortBy(drafts, ({ flow }) => flow.name).map((each) => [each.flow.name, each]));
 }

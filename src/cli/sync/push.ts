@@ -1,5 +1,7 @@
-import { formatProblem, isError } from "../../flow/problem";
+import { inBatches } from "../../flow/batches";
+import { formatProblem, isError, type Problem } from "../../flow/problem";
 import { HooklineError } from "../../value/error";
+import { stringifyJson } from "../../value/json";
 import { ask } from "../client";
 import { EXIT, type ExitCode, print, tell } from "../output";
 import { fetchDrafts, type RemoteFlow } from "./drafts";
@@ -26,14 +28,13 @@ async function pairUp({ flows, synced }: Folder): Promise<Pair[]> {
 }
 
 /** Why this file must not be pushed, if so. */
-async function objections({ local, remote }: Pair, { synced }: Folder, options: PushOptions): Promise<string[]> {
-  const { path, flow, hash } = local;
+function objections({ local, remote }: Pair, problems: Problem[], { synced }: Folder, options: PushOptions): string[] {
+  const { path, hash } = local;
   const before = remote && synced[remote.id];
   if (remote && remote.hash !== hash && remote.hash !== before?.hash && !options.force) {
     const why = before ? "was changed since this folder last had it" : "differs, and this folder has never had it";
     return [`${path}: The server's ${remote.flow.name} ${why}. Pull it first, or overwrite it with --force.`];
   }
-  const problems = await ask((api) => api.files.check.mutate({ flow }));
   // A draft is saved whatever its problems, but for its name.
   const blocking = problems.filter(
     (each) => isError(each) && (options.publish || (!each.node && each.field[0] === "name")),
@@ -66,7 +67,10 @@ export async function push(path: string, options: PushOptions): Promise<ExitCode
   const folder = readFolder(path);
   const pairs = await pairUp(folder);
   const refusals = [...folder.faults];
-  for (const pair of pairs) refusals.push(...(await objections(pair, folder, options)));
+  for (const some of inBatches(pairs, ({ local }) => stringifyJson(local.flow).length)) {
+    const found = await ask((api) => api.files.checkAll.mutate({ flows: some.map(({ local }) => local.flow) }));
+    refusals.push(...some.flatMap((pair, i) => objections(pair, found[i] ?? [], folder, options)));
+  }
   for (const line of refusals) tell(line);
   if (refusals.length > 0) throw new HooklineError("bad_request", "Nothing was pushed.");
   if (pairs.length === 0) throw new HooklineError("bad_request", `${path} holds no .json file.`);

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { bitByBit } from "../../engine/batches";
+import { MOST_AT_ONCE } from "../../flow/batches";
 import { compileFlow } from "../../flow/compile";
 import { flowOrTool } from "../../flow/read";
 import { checkOptions } from "../drafts";
@@ -10,4 +12,13 @@ export const files = router({
     .meta({ role: "viewer" })
     .input(z.object({ flow: flowOrTool }))
     .mutation(({ ctx, input }) => compileFlow(input.flow, checkOptions(ctx.app, ctx.teamId)).problems),
+
+  /** The same for each of several. */
+  checkAll: procedure
+    .meta({ role: "viewer" })
+    .input(z.object({ flows: z.array(flowOrTool).max(MOST_AT_ONCE) }))
+    .mutation(({ ctx, input }) => {
+      const options = checkOptions(ctx.app, ctx.teamId);
+      return bitByBit(input.flows, (flow) => compileFlow(flow, options).problems);
+    }),
 });

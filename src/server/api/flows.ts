@@ -1,6 +1,9 @@
 import { z } from "zod";
+import { inBatches, MOST_AT_ONCE } from "../../flow/batches";
+import type { FlowFile } from "../../flow/file";
 import { flowOrTool } from "../../flow/read";
 import { MAX_NOTE } from "../../flow/version";
+import type { StoredFlow } from "../../store/flows";
 import { MASK } from "../../value/mask";
 import { authorOf } from "../accounts/caller";
 import { flowFor } from "../accounts/censor";
@@ -8,7 +11,7 @@ import { subjectOf } from "../audit/audit";
 import { fromFlowText, newToken } from "../catalog";
 import { remember } from "../changes/remember";
 import { createFlow, deleteFlow, getFlow, publishDraft, saveDraft, unlessRefused, unpublish } from "../drafts";
-import { record, recordOn } from "./record";
+import { type Acting, record, recordOn } from "./record";
 import { procedure, router } from "./trpc";
 
 export const byId = z.object({ id: z.string() });
@@ -17,21 +20,28 @@ export const byRevision = byId.extend({ revision: z.int() });
 
 export const note = z.string().trim().max(MAX_NOTE, `A note can have ${MAX_NOTE} characters at most.`);
 
+type Shown = Omit<StoredFlow, "draft" | "publishedText"> & { draft: FlowFile; live: FlowFile | null };
+
+function shown({ app, caller }: Acting, { draft: text, token, publishedText, ...summary }: StoredFlow): Shown {
+  const read = (each: string): FlowFile => flowFor(caller, fromFlowText(each));
+  const draft = read(text);
+  const live = publishedText === text ? draft : publishedText === null ? null : read(publishedText);
+  return { ...summary, draft, live, token: caller.role === "viewer" ? MASK : app.vault.open(token) };
+}
+
 export const flows = router({
   /** Flows, unless it is asked for the team's own tools or for both. */
   list: procedure
     .input(z.object({ kind: z.enum(["flow", "tool", "all"]).default("flow") }).prefault({}))
     .query(({ ctx, input: { kind } }) => ctx.app.store.flows.list(ctx.teamId, kind === "all" ? undefined : kind)),
 
-  get: procedure.input(byId).query(async ({ ctx: { app, teamId, caller }, input }) => {
-    const { draft, token, publishedText, ...summary } = await getFlow(app, teamId, input.id);
-    const live = publishedText === null ? null : flowFor(caller, fromFlowText(publishedText));
-    return {
-      ...summary,
-      draft: flowFor(caller, fromFlowText(draft)),
-      live,
-      token: caller.role === "viewer" ? MASK : app.vault.open(token),
-    };
+  get: procedure.input(byId).query(async ({ ctx, input }) => shown(ctx, await getFlow(ctx.app, ctx.teamId, input.id))),
+
+  /** As many of these flows as make a reply of a moderate size. The ids in `rest` are to be asked for again. */
+  getAll: procedure.input(z.object({ ids: z.array(z.string()).max(MOST_AT_ONCE) })).query(async ({ ctx, input }) => {
+    const found = await ctx.app.store.flows.getAll(ctx.teamId, input.ids);
+    const [now = [], ...later] = inBatches(found, ({ draft }) => draft.length);
+    return { flows: now.map((flow) => shown(ctx, flow)), rest: later.flat().map(({ id }) => id) };
   }),
 
   /** Cheap enough for each open editor to ask every few seconds. */

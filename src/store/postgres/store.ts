@@ -42,7 +42,7 @@ export async function openPostgresStore(url: string, onError: (message: string) 
     teams: serial("teams", "all", "members", "invitations", "invitation", "keys", "allKeys"),
     credentials: serial("credentials", "all", "grant"),
     mcpTools: serial("mcpTools", "list"),
-    flows: serial("flows", "list", "get", "head", "idOf", "mentioning", "version", "routes", "routesOf"),
+    flows: serial("flows", "list", "get", "getAll", "head", "idOf", "mentioning", "version", "routes", "routesOf"),
     tools: serial("tools", "list", "grants", "shares", "tallies"),
     versions: serial("versions", "list", "get", "listKept", "getKept"),
 

@@ -2,7 +2,17 @@ import { and, desc, eq, inArray, isNull, max, ne, notLike, or, type SQL, type SQ
 import { chunk } from "lodash-es";
 import type { FlowFile } from "../../flow/file";
 import type { StoredCredential } from "../credentials";
-import type { FlowStore, FlowSummary, FlowText, NewFlow, Refusal, Remark, StoredRoute, StoredVersion } from "../flows";
+import type {
+  FlowStore,
+  FlowSummary,
+  FlowText,
+  NewFlow,
+  Refusal,
+  Remark,
+  StoredFlow,
+  StoredRoute,
+  StoredVersion,
+} from "../flows";
 import { first, only, textsAt, withTexts } from "./rows";
 import type { Session, Tables } from "./session";
 import { versionQueries } from "./versions";
@@ -107,6 +117,14 @@ export function flowQueries(session: Session): FlowStore {
       .innerJoin(teams, eq(teams.id, flows.teamId))
       .where(where) as Promise<StoredRoute[]>;
 
+  const stored = (where: SQL | undefined): Promise<StoredFlow[]> =>
+    db
+      .select({ ...summary, draft: flows.draft, token: flows.token, publishedText: versions.text })
+      .from(flows)
+      .leftJoin(versions, eq(versions.id, flows.publishedId))
+      .where(where)
+      .then((rows) => rows.map(withTexts));
+
   const insert = (teamId: string, { id, kind, name, text, behaviour, token }: NewFlow): Promise<FlowRow> =>
     db
       .insert(flows)
@@ -156,13 +174,10 @@ export function flowQueries(session: Session): FlowStore {
         .orderBy(desc(flows.updatedAt), flows.name)
         .then((rows) => rows.map(withTexts)),
 
-    get: (teamId, id) =>
-      db
-        .select({ ...summary, draft: flows.draft, token: flows.token, publishedText: versions.text })
-        .from(flows)
-        .leftJoin(versions, eq(versions.id, flows.publishedId))
-        .where(theFlow(teamId, id))
-        .then(([row]) => row && withTexts(row)),
+    get: (teamId, id) => stored(theFlow(teamId, id)).then(first),
+
+    // The team is tested apart, or SQLite would rather go through all its flows than look each id up.
+    getAll: (teamId, ids) => stored(and(eq(sql`${flows.teamId} || ''`, teamId), inArray(flows.id, ids))),
 
     head: (teamId, id) =>
       db
