@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { range } from "lodash-es";
@@ -40,11 +40,6 @@ export function writeFlows(size: number, make: (i: number) => FlowFile): { folde
   return { folder, files };
 }
 
-function processorMs({ pid }: Hookline): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
-  return (Number(user) + Number(system)) * 10;
-}
-
 async function measure(add: (row: string, figure: number) => void, size: number, make: typeof plain): Promise<void> {
   const { folder, files } = writeFlows(size, make);
   const data = mkdtempSync(join(scratch, "data-"));
@@ -62,9 +57,9 @@ async function measure(add: (row: string, figure: number) => void, size: number,
   const { api, url } = server;
 
   await sleep(500);
-  const before = processorMs(server);
+  const before = server.processorMs();
   await sleep(IDLE_MS);
-  add("idle processor time, ms/s", ((processorMs(server) - before) * 1000) / IDLE_MS);
+  add("idle processor time, ms/s", ((server.processorMs() - before) * 1000) / IDLE_MS);
   add("idle memory, MB", server.megabytes("VmRSS"));
 
   const all = range(size).map(make);
