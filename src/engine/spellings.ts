@@ -60,11 +60,12 @@ export const escapesThatHide = memoize(
   (marks: string): RegExp => new RegExp(String.raw`%[0-9a-fA-F]{2}|\\(?:[u\\${marks}]|n…)`),
 );
 
+const JSON_ESCAPE = String.raw`\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])`;
+/** An escape, and what follows it that a JSON string may hold, so that the parser undoes many at a call. */
+const ESCAPED_RUN = new RegExp(String.raw`${JSON_ESCAPE}(?:[^"\\\x00-\x1f]{1,200}|${JSON_ESCAPE}){0,1000}`, "g");
+
 /** Ways to undo one layer of escapes, in whatever mix they were used. */
 export const UNESCAPES: ((text: string) => string)[] = [
   (text) => text.replace(/(?:%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString()),
-  (text) =>
-    text.replace(/\\(?:u([0-9a-fA-F]{4})|["\\/bfnrt])/g, (found, code?: string) =>
-      code ? String.fromCharCode(Number.parseInt(code, 16)) : (SHORT[found[1] as string] as string),
-    ),
+  (text) => text.replace(ESCAPED_RUN, (run) => JSON.parse(`"${run}"`)),
 ];
