@@ -9,6 +9,7 @@ import { HooklineError } from "../../value/error";
 import type { ValueObject } from "../../value/value";
 import type { App } from "../app";
 import { bodyOf, readBytes } from "./body";
+import { lull } from "./lull";
 
 /** A request that may start a run, and what it holds of the server meanwhile. */
 export interface Visit {
@@ -19,7 +20,8 @@ export interface Visit {
   run?: RunHandle;
 }
 
-const LONG_BODY = 2 ** 20;
+const LONG_BODY = 2 ** 17;
+const HUGE_BODY = 2 ** 20;
 const GIVE_WAY_MS = 5;
 
 /** One for all, since an error's stack is dear, and this one is thrown when there is least time to spare. */
@@ -33,6 +35,7 @@ export class Intake {
   /** The requests that are not answered yet. */
   open = 0;
   private pendingBytes = 0;
+  private lastTurn = Promise.resolve();
 
   constructor(private readonly app: App) {}
 
@@ -65,10 +68,16 @@ export class Intake {
     const { maxBodyBytes, maxJsonDepth } = this.app.settings.limits;
     if (!read) this.requireSpace(visit, this.announced(visit));
     const body = await bodyOf(incoming, read, maxBodyBytes, (bytes) => this.reserve(visit, bytes));
+    const length = Buffer.isBuffer(body) ? body.length : 0;
+    // Parsed as they come, a burst of long bodies would hold up every other request, and every refusal, for seconds.
+    if (length > LONG_BODY) {
+      this.lastTurn = this.lastTurn.then(breathe).then(lull);
+      await this.lastTurn;
+    }
     const content = readBody({ headers: incoming.headers as ValueObject }, body, maxJsonDepth, () =>
       this.spoolOf(visit),
     );
-    if (Buffer.isBuffer(body) && body.length > LONG_BODY) return (await Promise.all([content, this.giveWay()]))[0];
+    if (length > HUGE_BODY) return (await Promise.all([content, this.giveWay()]))[0];
     return content;
   }
 
@@ -77,7 +86,7 @@ export class Intake {
     return visit.spool;
   }
 
-  /** Between parsing a long body and storing it, the requests that came meanwhile get the time for a commit. */
+  /** Between parsing a huge body and storing it, the requests that came meanwhile get the time for a commit. */
   private async giveWay(): Promise<void> {
     await breathe();
     if (this.open > 1) await sleep(GIVE_WAY_MS);
