@@ -40,6 +40,12 @@ function largeFlow(name: string, size: number, placed: boolean): FlowFile {
 
 const card = (page: Page, id: string): Locator => page.locator(`.react-flow__node[data-id="${id}"]`);
 
+/** It looks at each frame. A locator's `waitFor` soon looks only twice a second, which would be timed too. */
+function appears(page: Page, selector: string, text = ""): Promise<unknown> {
+  const found = `document.querySelector(${JSON.stringify(selector)})?.textContent.includes(${JSON.stringify(text)})`;
+  return page.waitForFunction(found);
+}
+
 /** Resolves once what is in the document has been painted. */
 function painted(page: Page): Promise<unknown> {
   return page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
@@ -79,10 +85,7 @@ async function largeCanvas(page: Page, { api, url }: Hookline, size: number): Pr
   const rows: Record<string, object> = {};
   for (const placed of [false, true]) {
     const { id } = await api.flows.create.mutate({ flow: largeFlow(`large_${size}_${placed}`, size, placed) });
-    const open = (): Promise<unknown> =>
-      page
-        .goto(`${url}/flows/${id}`)
-        .then(() => page.locator(".react-flow__edge").first().waitFor({ state: "attached" }));
+    const open = (): Promise<unknown> => page.goto(`${url}/flows/${id}`).then(() => appears(page, ".react-flow__edge"));
     rows[`open ${size} nodes${placed ? "" : ", laying them out"}`] = {
       ms: await medianMs(page, () => page.goto("about:blank"), open),
     };
@@ -133,19 +136,18 @@ async function longRun(page: Page, { api, url, hooks }: Hookline, turns: number)
   const items = range(turns).map((n) => ({ n }));
   await timed(() => post(`${hooks}loop`, items), String(turns - 1));
   const [run] = (await api.runs.list.query({ flow: "loop" })).runs;
-  const steps = page.getByRole("region", { name: "Timeline" }).getByText(`${plural(turns + 3, "step")} in`);
-  const open = (): Promise<void> => page.goto(`${url}/runs?run=${run?.id}`).then(() => steps.waitFor());
+  const shown = (): Promise<unknown> => appears(page, '[aria-label="Timeline"]', `${plural(turns + 3, "step")} in`);
+  const open = (): Promise<unknown> => page.goto(`${url}/runs?run=${run?.id}`).then(shown);
   return { [`open a run of ${turns} steps`]: { ms: await medianMs(page, () => page.goto("about:blank"), open) } };
 }
 
 async function flowsPage(browser: Browser, size: number): Promise<Record<string, object>> {
   const hookline = await startHookline(undefined, SECRET, writeFlows(size, linked).folder);
   const page = await signedIn(browser, hookline);
-  const rows = page.locator('ul[aria-label="Flows"] > li');
-  const open = (): Promise<void> => page.goto(hookline.url).then(() => rows.nth(99).waitFor({ state: "attached" }));
-  const search = page.getByPlaceholder("Search");
-  const find = (): Promise<void> =>
-    search.fill(`flow_${size - 1}`).then(() => rows.nth(1).waitFor({ state: "detached" }));
+  const row = 'ul[aria-label="Flows"] > li';
+  const open = (): Promise<unknown> => page.goto(hookline.url).then(() => appears(page, `${row}:nth-child(100)`));
+  const [search, last] = [page.getByPlaceholder("Search"), `flow_${size - 1}`];
+  const find = (): Promise<unknown> => search.fill(last).then(() => appears(page, `${row}:only-child`, last));
   const figures = {
     [`open the list of ${size} flows`]: { ms: await medianMs(page, () => page.goto("about:blank"), open) },
     [`search ${size} flows`]: { ms: await medianMs(page, open, find) },

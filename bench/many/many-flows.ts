@@ -28,7 +28,7 @@ export function linked(i: number): FlowFile {
   flow.edges.push({ from: "start", to: "more" }, { from: "more", to: first.id });
   if (i % 4 < 3) return flow;
   // A day that has just passed, so that none fires.
-  const cron = `${i % 60} 3 ${new Date(Date.now() - 3 * 86_400_000).getUTCDate()} * *`;
+  const cron = `${(i >> 2) % 60} ${Math.floor(i / 240) % 24} ${new Date(Date.now() - 3 * 86_400_000).getUTCDate()} * *`;
   const schedule = { ...start, type: "schedule", config: { cron, timezone: ZONES[(i >> 2) % ZONES.length] as string } };
   return { ...flow, nodes: [schedule, { id: "more", ...call }], edges: [{ from: "start", to: "more" }] };
 }

@@ -19,7 +19,10 @@ export class Growth {
     const rows = [...this.rows].map(([row, cells]) => {
       const [before = 0, last = 0] = cells.slice(-2).map(([, figure]) => figure);
       const rounded = cells.map(([size, figure]) => [size, Number(figure.toFixed(figure < 10 ? 1 : 0))]);
-      return [row, { ...Object.fromEntries(rounded), "last growth": Number((last / before).toFixed(1)) }];
+      return [
+        row,
+        { ...Object.fromEntries(rounded), "last growth": before > 0 ? Number((last / before).toFixed(1)) : "–" },
+      ];
     });
     console.table(Object.fromEntries(rows));
   }
