@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { StoredCommit } from "../store/runs";
+import { bySize } from "../value/batches";
 
 const BATCH_LENGTH = 100_000;
 
@@ -9,17 +10,7 @@ export function sizeOf({ steps, texts }: StoredCommit): number {
 
 /** Small enough that webhooks are answered between them, however long the run is. */
 export function inBatches(commits: StoredCommit[]): StoredCommit[][] {
-  const batches: StoredCommit[][] = [];
-  let size = Number.POSITIVE_INFINITY;
-  for (const commit of commits) {
-    if (size + sizeOf(commit) > BATCH_LENGTH) {
-      batches.push([]);
-      size = 0;
-    }
-    batches.at(-1)?.push(commit);
-    size += sizeOf(commit);
-  }
-  return batches;
+  return bySize(commits, sizeOf, BATCH_LENGTH);
 }
 
 /** An immediate that is set while the event loop polls comes before the next poll. The second comes after it. */
