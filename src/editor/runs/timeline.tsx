@@ -99,10 +99,11 @@ export function Timeline({ run }: { run: ShownRun }): ReactNode {
   const [only, setOnly] = useState<"all" | "failed">("all");
   const now = useNow(isUnfinished(run.status));
   const { all, failed, last } = useMemo(() => {
-    const ran = run.steps
+    const outer = run.steps
       .filter((step) => step.status !== "skipped" && !isInner(step))
-      .sort((a, b) => (a.at ?? 0) - (b.at ?? 0))
-      .flatMap((step) => [step, ...stepsWithin(run.steps, step)]);
+      .sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+    const ran: ShownStep[] = [];
+    for (const step of outer) ran.push(step, ...stepsWithin(run.steps, step));
     return {
       all: ran,
       failed: ran.filter(({ status }) => status === "failed"),

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
-import { mergeSteps } from "../../engine/step";
+import { mergeInto } from "../../engine/step";
 import type { RunView } from "../../engine/view";
 import { reviveFiles } from "../../value/files";
 import { api, type Outputs, trpc } from "../api";
@@ -35,7 +35,7 @@ export function useStoredFlow(): Outputs["flows"]["get"] {
 
 export function toShown(run: RunView): ShownRun {
   for (const step of run.steps) reviveFiles(step, step.files);
-  return { ...run, steps: run.steps.map((step) => ({ ...step, run: run.id })) };
+  return { ...run, steps: run.steps.map((step) => Object.assign(step, { run: run.id })) };
 }
 
 export interface RunWatcher {
@@ -49,15 +49,14 @@ const REDRAW_MS = 300;
 
 /** Follows a run to its end. Gives back a function that stops following it, which does not affect the run. */
 export function watchRun(id: string, { onChange, onError }: RunWatcher): () => void {
-  let steps: ShownStep[] = [];
-  let unshown: ShownRun[] = [];
+  const steps = new Map<string, ShownStep>();
+  let latest: ShownRun;
+  let shown = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const show = (): void => {
-    const latest = unshown.at(-1) as ShownRun;
-    steps = mergeSteps([...steps, ...unshown.flatMap((run) => run.steps)]);
-    unshown = [];
+    shown = steps.size;
     timer = undefined;
-    onChange({ ...latest, steps });
+    onChange({ ...latest, steps: [...steps.values()] });
   };
   let stopped = false;
   // Events are taken in order, also while the steps of one are being fetched.
@@ -69,9 +68,10 @@ export function watchRun(id: string, { onChange, onError }: RunWatcher): () => v
         const take = async (): Promise<void> => {
           const { steps: fresh } = commits ? await api.runs.get.query({ id, commits }) : run;
           if (stopped) return;
-          unshown.push(toShown({ ...run, steps: fresh }));
+          latest = toShown({ ...run, steps: fresh });
+          mergeInto(steps, latest.steps);
           if (more) return;
-          if (steps.length < MANY_STEPS) show();
+          if (shown < MANY_STEPS) show();
           else timer ??= setTimeout(show, REDRAW_MS);
         };
         taken = taken.then(take).catch(onError);

@@ -1,13 +1,13 @@
 import type { FlowFile } from "../../flow/file";
 import type { Plan, PlanNode } from "../../flow/plan";
-import { RunData, type StepData, stepKey, withInputs } from "../../flow/scope";
+import { parseStepKey, RunData, type StepData, withInputs } from "../../flow/scope";
 import { mainOf } from "../../nodes/define";
 import { sampleOf, sketchOutput } from "../../nodes/webhook/sample";
 import type { Scope } from "../../template/slot";
 import { MASK } from "../../value/mask";
 import type { Value, ValueObject } from "../../value/value";
 import { withExpressions } from "./expression-values";
-import { indexOf } from "./step-index";
+import { findStep, indexOf } from "./step-index";
 import type { EditorState, ShownStep } from "./store";
 import { shownTurn } from "./turns";
 
@@ -69,8 +69,12 @@ export function scopeInRun(
   const plan = compiled.draft;
   const node = plan?.byId.get(nodeId);
   if (!plan || !node) return undefined;
-  const { byKey, writers } = indexOf(run?.steps ?? []);
-  const resumeUrl = (key: string): string => byKey.get(key)?.resumeUrl ?? `${baseUrl}/hooks/_resume/…`;
+  const steps = run?.steps ?? [];
+  const { writers } = indexOf(steps);
+  const resumeUrl = (key: string): string => {
+    const { node: id, turn } = parseStepKey(key);
+    return findStep(steps, id, turn)?.resumeUrl ?? `${baseUrl}/hooks/_resume/…`;
+  };
   let data = new RunData(plan, { appId: run?.flowId ?? "", runId: run?.id ?? "", baseUrl, secret, resumeUrl });
   if (!run) {
     const scheduled = plan.trigger.definition.type === "schedule";
@@ -80,7 +84,7 @@ export function scopeInRun(
 
   const byIndex = new Map(plan.nodes.map((each) => [each.index, each]));
   const ordered = [...plan.graph.order].flatMap((index) => byIndex.get(index) ?? []);
-  const stepAt = ({ id }: PlanNode): ShownStep | undefined => byKey.get(stepKey(id, data.turn));
+  const stepAt = ({ id }: PlanNode): ShownStep | undefined => findStep(steps, id, data.turn);
   const dataOf = (from: PlanNode): StepData | undefined =>
     from.pin ? { node: from.id, output: from.pin.output } : stepAt(from);
   const addUpstream = (loop: string | undefined): void => {

@@ -11,9 +11,10 @@ export interface Turns {
 }
 
 export interface StepIndex<T> {
+  /** The steps that are in no loop, or within another. */
   byKey: Map<string, T>;
   /** By the key of the node and the outer turns. */
-  turns: Map<string, Turns>;
+  turns: Map<string, Turns & { steps: T[] }>;
   /** The steps in loops that wrote variables or state. */
   writers: T[];
   /** By a step's key, the steps within it. */
@@ -29,18 +30,19 @@ export function indexOf<T extends StepView>(steps: T[]): StepIndex<T> {
   if (known) return known as StepIndex<T>;
   const index: StepIndex<T> = { byKey: new Map(), turns: new Map(), writers: [], within: new Map() };
   for (const step of steps) {
-    index.byKey.set(stepKey(step.node, step.turn), step);
+    const last = step.turn?.at(-1);
+    if (last === undefined || isInner(step)) index.byKey.set(stepKey(step.node, step.turn), step);
     if (isInner(step)) {
       const owner = stepKey(ownerOf(step.node), step.turn);
       if (!index.within.get(owner)?.push(step)) index.within.set(owner, [step]);
       continue;
     }
-    const last = step.turn?.at(-1);
     if (last === undefined) continue;
     if (step.variables || step.state) index.writers.push(step);
     const key = stepKey(step.node, step.turn?.slice(0, -1));
-    const turns = index.turns.get(key) ?? { count: 0, failed: [], waiting: [] };
-    index.turns.set(key, turns);
+    const turns = index.turns.get(key) ?? { count: 0, failed: [], waiting: [], steps: [] };
+    if (turns.count === 0) index.turns.set(key, turns);
+    turns.steps[last] = step;
     turns.count = Math.max(turns.count, last + 1);
     if (step.status === "failed" || step.status === "waiting") turns[step.status].push(last);
   }
@@ -49,9 +51,15 @@ export function indexOf<T extends StepView>(steps: T[]): StepIndex<T> {
   return index;
 }
 
+export function findStep<T extends StepView>(steps: T[], node: string, turn: readonly number[] = []): T | undefined {
+  const { byKey, turns } = indexOf(steps);
+  return byKey.get(stepKey(node, turn)) ?? turns.get(stepKey(node, turn.slice(0, -1)))?.steps[turn.at(-1) ?? -1];
+}
+
 const NONE: never[] = [];
 
 /** The steps within `step`, by their ids, which a retry's order need not follow. */
 export function stepsWithin<T extends StepView>(steps: T[] | undefined, { node, turn }: StepView): T[] {
-  return (steps && indexOf(steps).within.get(stepKey(node, turn))) ?? NONE;
+  const within = steps && indexOf(steps).within;
+  return (within?.size && within.get(stepKey(node, turn))) || NONE;
 }

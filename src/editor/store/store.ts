@@ -7,13 +7,12 @@ import type { Renaming } from "../../flow/declarations";
 import type { FlowFile, FlowNode } from "../../flow/file";
 import type { Problem } from "../../flow/problem";
 import { isAmbiguous, rename } from "../../flow/rename";
-import { stepKey } from "../../flow/scope";
 import { withToolIds } from "../../flow/tool";
 import type { Span } from "../../template/parse";
 import type { Path } from "../../value/path";
 import { withPositions } from "../canvas/layout";
 import { afterRenaming } from "./renamed-run";
-import { indexOf } from "./step-index";
+import { findStep } from "./step-index";
 import { loopsOf, shownTurn } from "./turns";
 
 /** What the panel shows: a node, or the flow's own settings. */
@@ -171,5 +170,5 @@ export function nodeOf({ flow: { nodes } }: EditorState, id: string | undefined)
 
 /** A node's step in the turn that is on show. */
 export function stepOf(state: Pick<EditorState, "compiled" | "run" | "turns">, id: string): ShownStep | undefined {
-  return state.run && indexOf(state.run.steps).byKey.get(stepKey(id, shownTurn(state, loopsOf(state, id))));
+  return state.run && findStep(state.run.steps, id, shownTurn(state, loopsOf(state, id)));
 }
