@@ -28,6 +28,7 @@ export interface Extras {
   text?: Buffer;
 }
 
+const MANY_ITEMS = 1000;
 const KEPT_FOR_RESUME = ["variables", "state", "memo", "memory", "task"] as const;
 
 function isLong(text: unknown): text is string {
@@ -89,9 +90,19 @@ function maskOutput(
   return { output, derived: undefined };
 }
 
+/** The line that only keeps a loop's many items, if one look at it saves a walk through them all. */
+function clearItems(step: Step, masker: Masker): string | undefined {
+  if (!Array.isArray(step.memo) || step.memo.length < MANY_ITEMS || step.output || step.request || step.logs)
+    return undefined;
+  const text = stringifyJson(step);
+  return masker.clears(text) && !text.includes(FILE_KEY) ? text : undefined;
+}
+
 /** The masking point: every step goes through here on its way to be stored, and nothing streams but from the store. */
 export function encodeStep(step: Step, masker: Masker, line: number, textsAt: number, extras: Extras): string {
   const { patches, files } = extras;
+  const clear = step.memo && clearItems(step, masker);
+  if (clear) return clear;
   const stored = { ...step, ...(step.output && maskOutput(step, step.output, masker, line, patches)) };
   if (step.request) stored.request = masker.value(step.request) as ValueObject;
   if (step.calls) stored.calls = masker.value(step.calls) as Step["calls"];

@@ -215,3 +215,13 @@ test("a step with much data ends a stretch, and a journal of many pieces is resu
   expect((await second.resume(first.commits)).status).toBe("succeeded");
   expect(statusesOf(second.commits.slice(3))).toEqual({ api: "succeeded" });
 });
+
+test("a secret among a loop's many items is masked", async () => {
+  const plan = planOf(
+    { each: loop({ items: "<<start.body>>" }), one: values({ n: "1" }) },
+    wired("start>each each>one>each"),
+  );
+  const { start, commits } = rigOf(plan, undefined, { secrets: { KEY: "hunter2-hunter2" } });
+  expect((await start([...Array(1000).fill("plain"), "hunter2-hunter2"]).until()).status).toBe("succeeded");
+  expect(commits.map(({ steps }) => steps).join()).not.toContain("hunter2");
+});
