@@ -6,7 +6,8 @@ import { jsonText, planOf } from "../../test/support/unit-flows";
 import { readBody, receive } from "../nodes/webhook/receive";
 import { parseJson, stringifyJson } from "../value/json";
 import { MASK } from "../value/mask";
-import { readSteps, unsealSteps } from "./codec";
+import { encodeStep, readSteps, unsealSteps } from "./codec";
+import { Masker } from "./masker";
 
 const SECRET = "Zq7Kx9Wv3Tn";
 const URL = "https://api.test/";
@@ -102,6 +103,15 @@ describe("a stored run", () => {
     for (const whole of [true, false])
       expect(outputs(readSteps(commits, whole))).toEqual([{ n: 1, text: long }, { text: long + MASK }]);
     expect(outputs(unsealSteps(commits, vault).steps)).toEqual([{ n: 1, text: long }, { text: long + SECRET }]);
+  });
+
+  test.each(["text", `of-${SECRET}`])("keeps a long output named %s in its place, and masks its name", (name) => {
+    const output = { [name]: "word ".repeat(10_000), n: 1 };
+    const extras = { patches: [], files: [] };
+    const line = encodeStep({ node: "a", status: "succeeded", output }, new Masker([SECRET]), 0, 0, extras);
+    expect(line).not.toContain(SECRET);
+    const [shown] = readSteps([{ steps: `[${line}]`, texts: extras.text }]);
+    expect(stringifyJson(shown.output)).toBe(stringifyJson(output).replace(SECRET, MASK));
   });
 
   test("holds no secret in a request, a reply, a variable or an error", async () => {

@@ -42,11 +42,11 @@ function putBeside(text: string, textsAt: number, extras: Extras): TextRange {
   return [from, from + bytes.length];
 }
 
-/** A long text among a step's outputs goes beside the journal as a body's does. */
-function longTextIn(output: ValueObject): Derived | undefined {
+/** A long text among a step's outputs goes beside the journal as a body's does. Its name is then stored as it is. */
+function longTextIn(output: ValueObject, masker: Masker): Derived | undefined {
   for (const key in output) {
     const text = output[key];
-    if (isLong(text)) return { key, format: "text", text };
+    if (isLong(text) && masker.text(key) === key) return { key, format: "text", text };
   }
   return undefined;
 }
@@ -56,6 +56,11 @@ function clears(masker: Masker, { format, text }: Derived): boolean {
   return format === "json" ? masker.clears(text) : format === "text" && masker.text(text) === text;
 }
 
+/** A null keeps the value's place among the outputs, whose order shows when they are written as JSON. */
+function without(output: ValueObject, { key, as }: Derived): ValueObject {
+  return { ...output, [key]: as ? (undefined as never) : null };
+}
+
 function maskOutput(
   step: Step,
   real: ValueObject,
@@ -63,7 +68,7 @@ function maskOutput(
   line: number,
   patches: Patch[],
 ): Pick<Step, "output" | "derived"> {
-  const derived = step.derived ?? longTextIn(real);
+  const derived = step.derived ?? longTextIn(real, masker);
   let output = real;
   const late: Patch[] = [];
   for (const path of step.hidden ?? []) {
@@ -75,7 +80,7 @@ function maskOutput(
   if (derived?.as) output = { ...output, [derived.as]: undefined as never };
   // One look at a long text saves a walk through all that it spells.
   const isClear = !!derived && output[derived.key] === real[derived.key] && clears(masker, derived);
-  if (isClear) output = { ...output, [derived.key]: undefined as never };
+  if (isClear) output = without(output, derived);
   output = masker.value(output, [line, "output"], patches) as ValueObject;
   patches.push(...late);
   if (!derived) return { output };
@@ -84,7 +89,7 @@ function maskOutput(
   // The text is the one to keep, unless a mask went into either: the text could then hold the secret in disguise.
   const { key, format, text, as } = derived;
   if (format !== "other" && output[key] === real[key] && masker.text(text) === text) {
-    return { output: { ...output, [key]: undefined as never }, derived };
+    return { output: without(output, derived), derived };
   }
   if (as) patches.push([[line, "output", as], text]);
   return { output, derived: undefined };
@@ -154,7 +159,7 @@ function expand(step: Step, texts: StoredCommit["texts"], whole = true): Step {
   return isOwnText ? { ...rest, output } : { ...rest, output, derived: { key, format, as, text } };
 }
 
-/** The steps as people may see them: with their masks. Without `whole`, the bodies that came in are left out. */
+/** The steps as people may see them: with their masks. Without `whole`, what would have to be parsed is left out. */
 export function readSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whole = true): Step[] {
   return commits.flatMap(({ steps, texts }) =>
     (parseJson(steps) as unknown as Step[]).map((step) => expand(step, texts, whole)),
