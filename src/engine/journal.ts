@@ -5,6 +5,7 @@ import type { Vault } from "../store/vault";
 import { codeOf, HooklineError } from "../value/error";
 import { stringifyJson } from "../value/json";
 import type { Value, ValueObject } from "../value/value";
+import { sizeOf } from "./batches";
 import { type Extras, encodeStep } from "./codec";
 import { sealKept } from "./kept";
 import { Masker, type Patch } from "./masker";
@@ -106,7 +107,7 @@ export class Journal {
 
   /** Counts what a run had stored before it was loaded towards its limit. */
   count(commits: StoredCommit[]): void {
-    for (const { steps, texts } of commits) this.bytes += steps.length + (texts?.length ?? 0);
+    for (const commit of commits) this.bytes += sizeOf(commit);
   }
 
   conceal(secrets: string[]): void {

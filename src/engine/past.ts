@@ -5,9 +5,10 @@ import { parseStepKey, stepKey } from "../flow/scope";
 import type { Part, StoredCommit } from "../store/runs";
 import type { Vault } from "../store/vault";
 import type { Value, ValueObject } from "../value/value";
-import { bitByBit, inBatches } from "./batches";
+import { inBatches } from "./batches";
 import { unsealSteps } from "./codec";
 import type { Journal } from "./journal";
+import { bitByBit } from "./pace";
 import { conclude } from "./result";
 import { isInner, mergeInto, ownerOf, type Step } from "./step";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { bitByBit } from "../../engine/batches";
+import { bitByBit } from "../../engine/pace";
 import { MOST_AT_ONCE } from "../../flow/batches";
 import { compileFlow } from "../../flow/compile";
 import { flowOrTool } from "../../flow/read";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { chunk } from "lodash-es";
 import { LRUCache } from "lru-cache";
-import { bitByBit } from "../../engine/batches";
+import { bitByBit } from "../../engine/pace";
 import { compileFlow } from "../../flow/compile";
 import type { CredentialKind } from "../../store/credentials";
 import type { App } from "../app";

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { breathe } from "../../engine/batches";
 import type { RunHandle } from "../../engine/handle";
+import { breathe } from "../../engine/pace";
 import type { Content } from "../../nodes/message/content";
 import { readBody } from "../../nodes/webhook/receive";
 import type { Spool } from "../../store/files";

@@ -1,7 +1,8 @@
 import { isEmpty, pick, sortBy } from "lodash-es";
-import { bitByBit, breathe, inBatches } from "../../engine/batches";
+import { inBatches } from "../../engine/batches";
 import { readSteps } from "../../engine/codec";
 import type { Masker } from "../../engine/masker";
+import { bitByBit, breathe } from "../../engine/pace";
 import { formatRunId } from "../../engine/run-id";
 import { isInner, mergeSteps, type Step, type StepResult } from "../../engine/step";
 import { ERROR } from "../../flow/file";
