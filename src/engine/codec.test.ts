@@ -114,6 +114,12 @@ describe("a stored run", () => {
     expect(stringifyJson(shown.output)).toBe(stringifyJson(output).replace(SECRET, MASK));
   });
 
+  test.each(["\0", "\ud800"])("keeps a long text with %j in the journal, where it is escaped", (odd) => {
+    const text = odd + "word ".repeat(10_000);
+    const step = { node: "a", status: "succeeded", output: { text }, request: { body: text } };
+    expect(JSON.parse(encodeStep(step, Masker.none, 0, 0, { patches: [], files: [] }))).toEqual(step);
+  });
+
   test("holds no secret in a request, a reply, a variable or an error", async () => {
     const steps = {
       keep: values({}, { variables: { key: "<<secrets.KEY>>" } }),

@@ -31,8 +31,9 @@ export interface Extras {
 const MANY_ITEMS = 1000;
 const KEPT_FOR_RESUME = ["variables", "state", "memo", "memory", "task"] as const;
 
+/** One with a lone surrogate needs JSON's escapes. So does one with a zero, at which SQLite's search would stop. */
 function isLong(text: unknown): text is string {
-  return typeof text === "string" && text.length > LONG_TEXT && text.isWellFormed();
+  return typeof text === "string" && text.length > LONG_TEXT && text.isWellFormed() && !text.includes("\0");
 }
 
 function putBeside(text: string, textsAt: number, extras: Extras): TextRange {
