@@ -10,6 +10,7 @@ import { readSteps, unsealSteps } from "./codec";
 import { type Progress, RunHandle } from "./handle";
 import { Journal, type JournalHome, type Ties } from "./journal";
 import { inherit, type Recollection, standIn } from "./past";
+import { Roster } from "./roster";
 import { Run, type RunEvents } from "./run";
 import { createRunRefs, formatRunId, type Lane, type RunRef } from "./run-id";
 import type { Secrets } from "./secrets";
@@ -63,7 +64,7 @@ export interface StartOptions {
 /** Starts and resumes runs, and knows those that are in memory. */
 export class Engine {
   readonly newRef: (now: number) => RunRef;
-  private readonly active = new Map<number, Run>();
+  private readonly active = new Roster<Run>();
   /** The handles of runs that are not in memory, for as long as someone watches them. */
   private readonly dormant = new Map<number, RunHandle>();
   private readonly events: RunEvents;
@@ -72,9 +73,10 @@ export class Engine {
     this.newRef = createRunRefs(options.lastKey, options.lane);
     this.events = {
       onProgress: ({ course, handle }) => options.onProgress?.(course.context, handle.progress),
-      onLeave: ({ course: { context }, handle }) => {
-        this.active.delete(context.key);
-        if (!handle.ended && handle.watched) this.keepWhileWatched(context.key, handle);
+      onLeave: (run) => {
+        const { key, handle } = run;
+        this.active.delete(run);
+        if (!handle.ended && handle.watched) this.keepWhileWatched(key, handle);
       },
     };
   }
@@ -88,7 +90,7 @@ export class Engine {
   }
 
   runs(): Run[] {
-    return [...this.active.values()];
+    return this.active.all();
   }
 
   /** The handles, by key, of the runs that someone watches and that are not in memory. */
@@ -235,7 +237,7 @@ export class Engine {
 
   private launch(handle: RunHandle, journal: Journal, course: Course): Run {
     const run = new Run(handle, journal, course, this.events);
-    this.active.set(course.context.key, run);
+    this.active.add(run);
     return run;
   }
 }

@@ -25,6 +25,7 @@ export interface RunEvents {
 /** A run that is in memory. It decides when to commit, and when to leave. */
 export class Run implements StepHost {
   cancelled = false;
+  place = -1;
   /** It has more to do once its commit is on disk. */
   due = false;
   private readonly walker: Walker;
@@ -46,6 +47,10 @@ export class Run implements StepHost {
     private readonly events: RunEvents,
   ) {
     this.walker = new Walker(course, this, () => this.advance());
+  }
+
+  get key(): number {
+    return this.course.context.key;
   }
 
   get pauses(): Pauses {
