@@ -67,10 +67,10 @@ export class Pool {
 
   private send(job: Job): boolean {
     const { threads } = this;
-    const held = threads.flatMap((thread) => (thread.held?.job.owner === job.owner ? thread.held : []));
+    const held = threads.filter(({ held }) => held?.job.owner === job.owner);
     const least = minBy(threads, (thread) => (thread.held ? Number.POSITIVE_INFINITY : thread.jobs.length));
     let thread = least?.held ? undefined : least;
-    if (held.some(({ since }) => since !== undefined)) {
+    if (held.some((each) => each.held?.since !== undefined)) {
       // Half of the threads are left for owners that hold none.
       if (held.length >= MOST_HELD_BY_ONE || threads.filter((each) => each.held).length >= MOST_THREADS / 2)
         return false;

@@ -23,6 +23,7 @@ const stages = new LRUCache<string, Stage>({
   sizeCalculation: ({ image }, key) => key.length + (image ? image.data.length + image.heap.length : MOST_CACHED_BYTES),
 });
 
+let latest = { source: "", inUtc: true, key: "=" };
 let firstCore: Core | undefined;
 
 function loadGuest(machine: Machine, name: string): Pointer {
@@ -65,7 +66,10 @@ export function coreOf(machine: Machine): Core {
 
 /** Leaves the machine with `source` compiled, and nothing of it run. Gives the function that runs its top level. */
 export function loadProgram(machine: Machine, source: string, inUtc: boolean): Pointer {
-  return reach(machine, `${inUtc ? "=" : "~"}${source}`, () => {
+  // The same text as before is hashed already.
+  if (latest.source !== source || latest.inUtc !== inUtc)
+    latest = { source, inUtc, key: `${inUtc ? "=" : "~"}${source}` };
+  return reach(machine, latest.key, () => {
     const { core } = withFeatures(machine, featuresOf(source, inUtc));
     const body = withLinesNoted(source).replace(/^#!/, "//");
     const wrapped = `(function () {${body}\n;return typeof main === "function" ? main : undefined; })`;

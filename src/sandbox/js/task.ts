@@ -32,7 +32,26 @@ export interface Reply {
   asleep?: Asleep;
 }
 
-export type Replies = [ticket: number, reply: Reply][];
+/** Tickets and their replies in turn. A reply that has only `json` is that text. */
+export type Replies = (number | string | Reply)[];
+
+/** Tasks as one flat array, which crosses to a thread several times faster than objects. */
+export type PackedTasks = Task[keyof Task][];
+export const TASK_WIDTH = 8;
+
+export function packTask(packed: PackedTasks, task: Task): void {
+  const { ticket, source, input, timeout, memoryMb, outputKb, timezone, resume } = task;
+  // One that has the source of the first need not bring it again.
+  packed.push(ticket, source === packed[1] ? undefined : source, input, timeout, memoryMb, outputKb, timezone, resume);
+}
+
+export function unpackTask(packed: PackedTasks, at: number): Task {
+  const [ticket, source = packed[1], input, timeout, memoryMb, outputKb, timezone, resume] = packed.slice(
+    at,
+    at + TASK_WIDTH,
+  );
+  return { ticket, source, input, timeout, memoryMb, outputKb, timezone, resume } as Task;
+}
 
 /** The places in the memory that a thread shares with the pool: the ticket that may begin next, and the last that ended. */
 export const [NEXT, ENDED] = [0, 1];

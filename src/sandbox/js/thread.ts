@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { remove } from "lodash-es";
 import { fromRoot } from "../../root";
-import { ENDED, NEXT, type Replies, type Reply, type Task } from "./task";
+import { ENDED, NEXT, type PackedTasks, packTask, type Replies, type Reply, TASK_WIDTH, type Task } from "./task";
 
 /** A task, from when it is asked for until it has its reply. */
 export interface Job {
@@ -29,7 +29,7 @@ export class Thread {
   idleSince = Date.now();
   private readonly shared = new Int32Array(new SharedArrayBuffer(8));
   private readonly worker: Worker;
-  private readonly unsent: Task[] = [];
+  private unsent: PackedTasks = [];
   private tickets = 0;
   private seen?: Job;
 
@@ -41,12 +41,13 @@ export class Thread {
       resourceLimits: { stackSizeMb: 64 },
     });
     this.worker.on("message", (replies: Replies) => {
-      for (const [ticket, reply] of replies) {
+      for (let at = 0; at < replies.length; at += 2) {
+        const [ticket, reply] = [replies[at], replies[at + 1] as Reply | string];
         // One that was taken back has been given to another thread.
         if (this.jobs[0]?.task.ticket !== ticket) continue;
         const job = this.jobs.shift() as Job;
         if (this.held?.job === job) this.held = undefined;
-        events.onReply(job, reply);
+        events.onReply(job, typeof reply === "string" ? { json: reply } : reply);
       }
     });
     this.worker.on("error", (error) => events.onDeath(this, error.message));
@@ -58,12 +59,14 @@ export class Thread {
     job.task.ticket = this.tickets;
     this.tickets = (this.tickets + 1) | 0;
     this.jobs.push(job);
-    if (this.unsent.push({ ...job.task }) === 1) setImmediate(() => this.flush());
-    else if (this.unsent.length >= BATCH) this.flush();
+    if (this.unsent.length === 0) setImmediate(() => this.flush());
+    packTask(this.unsent, job.task);
+    if (this.unsent.length >= BATCH * TASK_WIDTH) this.flush();
   }
 
   private flush(): void {
-    if (this.unsent.length > 0) this.worker.postMessage(this.unsent.splice(0));
+    if (this.unsent.length > 0) this.worker.postMessage(this.unsent);
+    this.unsent = [];
   }
 
   /** Gives all its jobs but the one that it is at. That includes the few that are done, whose replies that one holds up. */

@@ -144,7 +144,8 @@ export class Hooks {
 
   private authOf({ route, settings }: Call): Auth {
     try {
-      return settings.auth(this.scope(route));
+      // Most read nothing.
+      return settings.auth({ read: (source, name) => this.scope(route).read(source, name) });
     } catch (error) {
       this.app.log(`${route.path} refuses every request: ${messageOf(error)}`);
       throw new HooklineError("unavailable", "This webhook's auth is not set up on the server.");

@@ -1,5 +1,6 @@
 import type { Commit } from "../runs";
-import { detailsOf, isInline } from "../sql/begin";
+import { detailsOf } from "../sql/begin";
+import { isInline } from "../sql/inline";
 import type { PostgresSession } from "./session";
 
 /**

@@ -1,17 +1,10 @@
 import { and, eq, isNotNull, lt, ne, or, sql } from "drizzle-orm";
 import { keyAt, parseRunId } from "../../engine/run-id";
-import { type Commit, DEDUPE_MS, type NewRun } from "../runs";
+import { DEDUPE_MS, type NewRun } from "../runs";
 import { placeholders } from "./queries";
 import type { Session, Tables } from "./session";
 
 type Row = Tables["runs"]["$inferSelect"];
-
-/** A first commit up to this long goes into the run's row, which is rewritten when its status changes. */
-const INLINE_LENGTH = 3000;
-
-export function isInline({ seq, steps, sealed, texts }: Pick<Commit, "seq" | "steps" | "sealed" | "texts">): boolean {
-  return seq === 0 && !texts && steps.length + (sealed?.length ?? 0) <= INLINE_LENGTH;
-}
 
 /** The columns of a new run that most leave empty. */
 export function detailsOf({

@@ -3,16 +3,9 @@ import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3"
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { fromRoot } from "../../root";
-import { WAL_BYTES } from "./messages";
+import { SYNCED } from "./messages";
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
-
-/** A part of the store as its thread implements it: with no promises. */
-export type Sync<Part> = {
-  [Name in keyof Part]: Part[Name] extends (...args: infer Args) => Promise<infer Result>
-    ? (...args: Args) => Result
-    : never;
-};
 
 export function openDatabase(path: string, readOnly: boolean): Database {
   const client = new Sqlite(path, { readonly: readOnly });
@@ -20,9 +13,10 @@ export function openDatabase(path: string, readOnly: boolean): Database {
   // Can only be chosen before the first table exists; it lets deleted runs give their space back.
   client.pragma("auto_vacuum = INCREMENTAL");
   client.pragma("journal_mode = WAL");
-  client.pragma("synchronous = FULL");
+  client.exec(SYNCED);
   client.pragma("foreign_keys = ON");
-  client.pragma(`journal_size_limit = ${WAL_BYTES}`);
+  // Four times the default. Each checkpoint costs two syncs, during which no run is committed.
+  client.pragma("wal_autocheckpoint = 4000");
 
   const db = drizzle(client);
   const config = { migrationsFolder: fromRoot("drizzle/sqlite") };

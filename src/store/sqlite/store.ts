@@ -5,6 +5,7 @@ import { refused } from "../sql/errors";
 import { remote } from "../sql/remote";
 import type { Store } from "../store";
 import { type Batch, COMMIT_WIDTH, packCommit, WAL_BYTES } from "./messages";
+import { Shortcut } from "./shortcut";
 import { Thread } from "./thread";
 
 /**
@@ -44,15 +45,17 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     return found;
   };
 
-  let batch: (Batch & { synced: Promise<unknown> }) | undefined;
+  const shortcut = new Shortcut(path, writer);
+  let batch: (Batch & { synced: Promise<unknown>; settle(outcome: unknown): void }) | undefined;
   const flush = (): void => {
-    if (batch) writer.write(batch);
+    batch?.settle(shortcut.write(batch));
     batch = undefined;
   };
   const openBatch = (): NonNullable<typeof batch> => {
     if (!batch) {
-      const [id, synced] = writer.expect<number[]>();
-      batch = { id, commits: [], entries: [], synced };
+      let settle!: (outcome: unknown) => void;
+      const synced = new Promise((resolve) => (settle = resolve));
+      batch = { commits: [], entries: [], synced, settle };
       setImmediate(flush);
     }
     return batch;
@@ -93,6 +96,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
       await batch?.synced.catch(() => undefined);
       await lastRead;
       await (await reader)?.close();
+      shortcut.close();
       await writer.close();
     },
   };

@@ -42,7 +42,7 @@ export class Thread {
   }
 
   /** An id for a request, and its answer. */
-  expect<T>(): [number, Promise<T>] {
+  private expect<T>(): [number, Promise<T>] {
     const id = ++this.lastId;
     return [
       id,
@@ -50,8 +50,15 @@ export class Thread {
     ];
   }
 
-  write({ id, commits, entries }: Batch): void {
+  /** Whether it has answered all that it was asked. */
+  get isIdle(): boolean {
+    return this.waiters.size === 0;
+  }
+
+  write({ commits, entries }: Batch): Promise<number[]> {
+    const [id, refused] = this.expect<number[]>();
     this.worker.postMessage({ id, commits, entries } satisfies Request);
+    return refused;
   }
 
   async close(): Promise<void> {
