@@ -101,3 +101,12 @@ test("renaming a node rewrites expressions, and leaves code alone", () => {
     inputs: { v: "<<= [shop.body.crm, { crm: shop }, (crm) => crm, 'crm', resumeUrl.shop] >> <<resumeUrl.shop>>" },
   });
 });
+
+test.each(["L.length = 1", "L.length--", "[L[5]] = [1]", "({ a: L[5] } = { a: 1 })", "delete L[0]"])(
+  "an expression that changes a list, as in %s, is given the list itself",
+  (change) => {
+    const v = `<<= (${change}, L.length) >>`.replaceAll("L", "start.body");
+    const [expression] = planOf({ node: values({ v }) }).nodes[1].expressions.settings;
+    expect(inputsOf(expression, { read: () => ({ body: [1, 2] }) })).toEqual({ start: { body: [1, 2] } });
+  },
+);

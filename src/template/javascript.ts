@@ -42,17 +42,24 @@ export function faultIn(expression: string): SyntaxFault | undefined {
   return "at" in parsed ? parsed : undefined;
 }
 
+/** Whether `outer`, which is in `around`, assigns to `inner` or deletes it. */
+function changes(outer: Node & { left?: Node; operator?: string }, inner: Node, around?: Node): boolean {
+  if (/^(Assignment|For[IO])/.test(outer.type)) return outer.left === inner;
+  const isInPattern = /Pattern$|^RestElement$/.test(outer.type) || around?.type === "ObjectPattern";
+  return isInPattern || outer.type === "UpdateExpression" || outer.operator === "delete";
+}
+
 /** `chain` is a name and then the nodes around it, innermost first. */
 function follow(chain: Node[]): FreeName {
   const name = chain[0] as Identifier;
   const parent = chain[1] as Node & { shorthand?: boolean };
   const found: FreeName = { path: [name.name], at: [name.start - 1, name.end - 1], shorthand: !!parent.shorthand };
   let inner: Node = name;
-  for (const outer of chain.slice(1) as Expression[]) {
+  for (const [i, outer] of (chain.slice(1) as Expression[]).entries()) {
     const callee =
       outer.type === "CallExpression" ? outer.callee : outer.type === "TaggedTemplateExpression" && outer.tag;
-    // A method needs all of what it is called on.
-    if (callee === inner && found.path.length > 1) found.path.pop();
+    // A method needs all of what it is called on, and a change to a list's member changes its length.
+    if ((callee === inner || changes(outer, inner, chain[i + 2])) && found.path.length > 1) found.path.pop();
     if (outer.type === "MemberExpression" && outer.object === inner) {
       const { property, computed } = outer;
       const key = computed ? property.type === "Literal" && property.value : (property as Identifier).name;

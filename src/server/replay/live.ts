@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { breathe } from "../../engine/pace";
 import { formatRunId } from "../../engine/run-id";
 import type { FlowFile } from "../../flow/file";
 import type { RunWithJournal } from "../../store/runs";

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { setImmediate as breathe } from "node:timers/promises";
 import { readSteps } from "../../engine/codec";
 import { RunHandle } from "../../engine/handle";
 import { Journal } from "../../engine/journal";
 import { Masker } from "../../engine/masker";
+import { breathe } from "../../engine/pace";
 import { Run } from "../../engine/run";
 import { Secrets } from "../../engine/secrets";
 import { mergeSteps, type RunError, type Step } from "../../engine/step";
