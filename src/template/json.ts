@@ -39,6 +39,7 @@ export function compileJson(source: string, pieces: Piece[]): Render<string> {
       start = at + 1;
     }
     const rest = text.slice(start, to);
+    if (runs.length === 0) return () => rest;
     return (scope) => {
       let result = "";
       for (const run of runs) {
