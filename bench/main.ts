@@ -34,7 +34,7 @@ for (const name of commands.keys())
   if (!peers.has(name)) throw new Error(`--start ${name} needs --peer ${name}=ADDRESS.`);
 const benchmarks = new Map(
   Object.entries({
-    throughput: () => throughput(peers),
+    throughput: () => throughput(peers, commands),
     start: () => starting(peers, commands),
     flows,
     cluster,

@@ -1,5 +1,9 @@
+import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { range, unzip } from "lodash-es";
 import { applyLoad, median, type Outcome } from "./load";
-import { startHookline } from "./servers";
+import { answers, type Started, startPeer } from "./peers";
+import { scratch, startHookline } from "./servers";
 
 export const BODY = JSON.stringify({
   id: 70412,
@@ -18,36 +22,69 @@ export const EXPECTED = {
 };
 const ROUNDS = 5;
 
-/** Hookline and `peers`, which map a name to the start of its flows' addresses, in interleaved rounds. */
-export async function throughput(peers: Map<string, string>): Promise<void> {
+/** The median time to overwrite a page on the benchmark's disk and sync it. */
+function syncMs(): number {
+  const [page, pages] = [Buffer.alloc(4096, 1), 500];
+  const fd = openSync(join(scratch, "sync"), "w");
+  writeSync(fd, Buffer.alloc(page.length * pages));
+  fsyncSync(fd);
+  const times = range(pages).map((n) => {
+    const began = performance.now();
+    writeSync(fd, page, 0, page.length, n * page.length);
+    fsyncSync(fd);
+    return performance.now() - began;
+  });
+  closeSync(fd);
+  return median(times);
+}
+
+/**
+ * Hookline and `peers`, which map a name to the start of its flows' addresses, in interleaved rounds. A peer that has
+ * one of `commands` is started with it.
+ */
+export async function throughput(peers: Map<string, string>, commands: Map<string, string>): Promise<void> {
   const hookline = await startHookline();
+  const started: Started[] = [];
+  for (const [name, command] of commands)
+    started.push(await startPeer(command, { url: `${peers.get(name)}echo`, body: BODY, expected: EXPECTED.echo }));
   const sides = [["Hookline", hookline.hooks] as const, ...peers];
   const rows: Record<string, Record<string, number>> = {};
   let answered = 0;
 
   for (const [flow, expected] of Object.entries(EXPECTED)) {
-    const measure = async (base: string, connections: number, seconds: number): Promise<Outcome> => {
-      const outcome = await applyLoad({ url: base + flow, body: BODY, expected, connections, seconds });
-      if (base === hookline.hooks) answered += outcome.answers;
-      return outcome;
+    const round = async (connections: number, seconds: number): Promise<Outcome[]> => {
+      const outcomes: Outcome[] = [];
+      for (const [, base] of sides) {
+        const question = { url: base + flow, body: BODY, expected };
+        outcomes.push(await applyLoad({ ...question, connections, seconds }));
+        // A slow peer first has to finish what wrk left it.
+        await answers(question);
+      }
+      answered += outcomes[0]?.answers ?? 0;
+      return outcomes;
     };
-    const rates = sides.map((): number[] => []);
-    for (const [, base] of sides) await measure(base, 32, 4);
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const [side, [, base]] of sides.entries()) rates[side]?.push((await measure(base, 32, 4)).perSecond);
-    }
-    const [ours = 0, ...theirs] = rates.map(median);
-    for (const [side, [name, base]] of sides.entries()) {
-      const rate = theirs[side - 1] ?? ours;
+    const medians = async (connections: number, seconds: number, figure: keyof Outcome): Promise<number[]> => {
+      const rounds: Outcome[][] = [];
+      while (rounds.length < ROUNDS) rounds.push(await round(connections, seconds));
+      return unzip(rounds).map((outcomes) => median(outcomes.map((outcome) => outcome[figure])));
+    };
+    await round(32, 4);
+    const [rates, times] = [await medians(32, 4, "perSecond"), await medians(1, 1, "medianMs")];
+    const ratio = (figures: number[], side: number): number =>
+      Number(((figures[0] ?? 0) / (figures[side] ?? 0)).toFixed(2));
+    for (const [side, [name]] of sides.entries()) {
       rows[`${flow}, ${name}`] = {
-        "requests/s at 32": Math.round(rate),
-        "Hookline ÷ this": Number((ours / rate).toFixed(2)),
-        "median ms at 1": (await measure(base, 1, 3)).medianMs,
+        "requests/s at 32": Math.round(rates[side] ?? 0),
+        "Hookline's ÷ that": ratio(rates, side),
+        "median ms at 1": times[side] ?? 0,
+        "Hookline's ÷ this": ratio(times, side),
       };
     }
   }
   console.table(rows);
+  console.log(`A sync of this disk takes ${syncMs().toFixed(2)} ms.`);
   const stored = hookline.storedRuns();
   if (stored < answered) throw new Error(`${answered} answers, but only ${stored} stored runs.`);
   console.log(`Every answer was right, and all ${answered} of Hookline's have a stored run.`);
+  for (const server of [hookline, ...started]) await server.stop();
 }

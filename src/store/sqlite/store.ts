@@ -1,18 +1,10 @@
 import { statSync } from "node:fs";
-import type { Commit } from "../runs";
-import { hasOccasion } from "../sql/begin";
-import { refused } from "../sql/errors";
 import { remote } from "../sql/remote";
 import type { Store } from "../store";
-import { type Batch, COMMIT_WIDTH, packCommit, WAL_BYTES } from "./messages";
+import { Batcher } from "./batcher";
+import { WAL_BYTES } from "./messages";
 import { Shortcut } from "./shortcut";
 import { Thread } from "./thread";
-
-/**
- * Commits travel at the end of each turn of the event loop, or as soon as there are this many. Without the second rule
- * one turn takes in every waiting request, and the two threads then take turns at being idle.
- */
-const BATCH = 12;
 
 type Size = Awaited<ReturnType<Store["history"]["size"]>>;
 
@@ -46,27 +38,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
   };
 
   const shortcut = new Shortcut(path, writer);
-  let batch: (Batch & { synced: Promise<unknown>; settle(outcome: unknown): void }) | undefined;
-  const flush = (): void => {
-    batch?.settle(shortcut.write(batch));
-    batch = undefined;
-  };
-  const openBatch = (): NonNullable<typeof batch> => {
-    if (!batch) {
-      let settle!: (outcome: unknown) => void;
-      const synced = new Promise((resolve) => (settle = resolve));
-      batch = { commits: [], entries: [], synced, settle };
-      setImmediate(flush);
-    }
-    return batch;
-  };
-  const commit = (each: Commit): Promise<void> => {
-    const { commits, synced } = openBatch();
-    packCommit(commits, each);
-    if (commits.length >= BATCH * COMMIT_WIDTH) flush();
-    if (!each.row || !hasOccasion(each.row)) return synced as Promise<void>;
-    return synced.then((keys) => ((keys as number[]).includes(each.key) ? Promise.reject(refused()) : undefined));
-  };
+  const batcher = new Batcher((batch) => shortcut.write(batch));
 
   return {
     accounts: written("accounts"),
@@ -76,16 +48,12 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     flows: written("flows"),
     tools: written<Store["tools"]>("tools", { list: (...args) => read("tools", "list", args) }),
     versions: written("versions"),
-    runs: written<Store["runs"]>("runs", { commit }),
+    runs: written<Store["runs"]>("runs", { commit: batcher.commit }),
     claims: written("claims"),
     retention: written("retention"),
     history: remote<Store["history"]>((method, args) => read("history", method, args), { size }),
     audit: written<Store["audit"]>("audit", {
-      append(entry) {
-        const { entries, synced } = openBatch();
-        entries.push(entry);
-        return synced as Promise<void>;
-      },
+      append: batcher.append,
       list: (...args) => read("audit", "list", args),
     }),
     async authDatabase() {
@@ -93,7 +61,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
       return authAdapter((...args) => writer.call("sql", "query", args));
     },
     async close() {
-      await batch?.synced.catch(() => undefined);
+      await batcher.idle();
       await lastRead;
       await (await reader)?.close();
       shortcut.close();
