@@ -324,7 +324,9 @@ test.skipIf(ON_POSTGRES)(
       add: sql("insert into seen values (<<each.index>>)", { write: true }),
       note: { type: "set", config: { state: { calls: 9 } } },
     });
-    expect(first.differences.map(({ pattern, turn, after }) => [pattern, turn, after])).toEqual([
+    // The two turns ran at once, and so in either order.
+    const differences = first.differences.toSorted((a, b) => (a.turn?.[0] ?? 2) - (b.turn?.[0] ?? 2));
+    expect(differences.map(({ pattern, turn, after }) => [pattern, turn, after])).toEqual([
       [expect.stringMatching(/^requests\.add\.\w+\[\*\]$/), [0], "0"],
       [expect.any(String), [1], "1"],
       ["answer.body.calls", undefined, "9"],
