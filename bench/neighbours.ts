@@ -8,7 +8,7 @@ import { BODY, EXPECTED } from "./throughput";
 const RATE = 200;
 const TURNS = 100_000;
 /** A quick neighbour is repeated for this long, so that `echo` is never measured without it. */
-const LEAST_MS = 3000;
+const LEAST_MS = 6000;
 
 const item = (n: number): object => ({ n, name: `item ${n}` });
 const ITEMS = Buffer.from(JSON.stringify(range(TURNS).map(item)));

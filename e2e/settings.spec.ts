@@ -33,6 +33,7 @@ test("a secret is added, shows where it is used, is rotated and is deleted", asy
   await button(page, "Delete SHOP").click();
   await expect(dialog).toContainText("1 flow will fail without it: shop.");
   await button(page, "Delete secret").click();
+  await expect(dialog).toBeHidden();
   await expect(button(page, "Rotate SHOP")).toBeHidden();
   expect((await (await app.call("shop")).run()).error.code).toBe("missing_value");
 });

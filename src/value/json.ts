@@ -66,6 +66,7 @@ const [QUOTE, BACKSLASH, MINUS, PLUS, DOT, ZERO, NINE, LOWER_E, OPEN, CLOSE] = [
 const FOLD = 32;
 /** No shorter number can lose a digit: the shortest is one such as 1e999. */
 const SHORTEST_EXACT = 5;
+const SHORTEST_EXACT_INTEGER = 16;
 const BEFORE_COLON = /\s*:/y;
 
 function inNumber(code: number): boolean {
@@ -90,8 +91,11 @@ function survey(text: string, maxDepth: number): string {
     } else if ((code | FOLD) === CLOSE) depth--;
     else if ((code >= ZERO && code <= NINE) || code === MINUS) {
       const from = at;
+      let next = text.charCodeAt(at + 1);
+      while (next >= ZERO && next <= NINE) next = text.charCodeAt(++at + 1);
+      const shortest = inNumber(next) ? SHORTEST_EXACT : SHORTEST_EXACT_INTEGER;
       while (inNumber(text.charCodeAt(at + 1))) at++;
-      if (at + 1 - from < SHORTEST_EXACT || !needsExact(text.slice(from, at + 1))) continue;
+      if (at + 1 - from < shortest || !needsExact(text.slice(from, at + 1))) continue;
       // A number where a key belongs must stay an error, which in quotes it would not be.
       BEFORE_COLON.lastIndex = at + 1;
       if (BEFORE_COLON.test(text)) continue;
