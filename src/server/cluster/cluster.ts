@@ -25,7 +25,7 @@ async function checkHeld({ store, engine, dispatcher }: App): Promise<void> {
   const stored = engine.runs().filter(({ handle }) => handle.progress.status !== "new");
   const held = await store.claims.held();
   const keys = new Set(held.map(({ key }) => key));
-  for (const run of stored) if (!keys.has(run.course.context.key)) run.publish();
+  for (const run of stored) if (!keys.has(run.key)) run.publish();
   const soon = Date.now() + NEAR_MS;
   const needy = held.filter(({ key, status, wakeAt }) =>
     engine.find(key) ? wakeAt === 0 : status === "running" || (wakeAt !== null && wakeAt <= soon),

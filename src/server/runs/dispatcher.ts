@@ -138,7 +138,7 @@ export class Dispatcher {
     const written = await Promise.all(runs.map(({ journal }) => journal.written()));
     if (seized.length > 0) this.peers?.cancelled(seized);
     // Another server had taken these over.
-    const missed = runs.filter(({ handle }, i) => !written[i] && !handle.ended).map(({ course }) => course.context.key);
+    const missed = runs.filter(({ handle }, i) => !written[i] && !handle.ended).map(({ key }) => key);
     await this.cancel(keysOf(children));
     return runs.length - missed.length + (await this.cancel(missed));
   }

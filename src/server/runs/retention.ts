@@ -11,7 +11,9 @@ const BATCH = 40;
 const LARGEST_BATCH = 1000;
 const REST_MS = 10;
 /** It goes a little below the cap, so that it need not begin again at once. */
-const TARGET_SHARE = 0.95;
+const ENOUGH_SHARE = 0.95;
+/** And it aims lower still. Else new runs would keep it just short, and it would read whole batches to delete a few. */
+const TARGET_SHARE = 0.94;
 
 function removeFiles({ services }: App, ids: string[]): Promise<void> {
   // A cached reply may name one of them.
@@ -43,8 +45,9 @@ export async function prune(app: App, signal: AbortSignal): Promise<boolean> {
 
   async function sweep(endedBefore: number, until: number, target?: number): Promise<number> {
     const surplus = (): number => (target === undefined ? Number.POSITIVE_INFINITY : database + files - target);
+    const isEnough = (): boolean => target !== undefined && database + files <= maxBytes * ENOUGH_SHARE;
     let [limit, deleted] = [BATCH, 0];
-    for (let from: number | undefined = 0; from !== undefined && surplus() > 0 && !signal.aborted; ) {
+    for (let from: number | undefined = 0; from !== undefined && !isEnough() && !signal.aborted; ) {
       // Far over the cap, keeping up matters more than staying out of the way.
       const urgent = database + files > maxBytes * 1.25;
       const done = await store.retention.prune({

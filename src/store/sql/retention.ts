@@ -80,12 +80,19 @@ export function retentionQueries(session: Session): RetentionStore {
         + (select coalesce(sum(octet_length(c.steps) + coalesce(octet_length(c.sealed), 0) + coalesce(octet_length(c.texts), 0)), 0)
           from commits as c where c.run_key = runs.key)
         + (select coalesce(sum(f.size), 0) from run_files as f where f.run_key = runs.key)`;
-      const seen = await db
-        .select({ key, token, origin, retryOf, goes, size })
-        .from(runs)
-        .where(and(gte(key, from), lt(key, before)))
-        .orderBy(key)
-        .limit(limit);
+      // Drizzle would take longer to shape these rows than the database takes to delete them.
+      const rows = await dialect.values<[number, string, string | null, string | null, boolean, number]>(
+        sql`select ${key}, ${token}, ${origin}, ${retryOf}, ${goes}, ${size} from ${runs}
+          where ${and(gte(key, from), lt(key, before))} order by 1 limit ${limit}`,
+      );
+      const seen = rows.map(([key, token, origin, retryOf, goes, size]) => ({
+        key,
+        token,
+        origin,
+        retryOf,
+        goes,
+        size,
+      }));
       // A retry is what keeps the run before it from being retried again, so it never goes first.
       const doomed = new Map<number, (typeof seen)[number]>();
       const stays = async (other = NO_RUN): Promise<boolean> =>
