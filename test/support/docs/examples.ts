@@ -452,7 +452,7 @@ export const EXAMPLES = {
   ],
 
   "docs/speed.md": [BENCHMARK],
-  "docs/speed.md#beside-node-red-throughput": [BENCHMARK],
+  "docs/speed.md#beside-node-red-and-n8n": [BENCHMARK],
 
   "docs/teams.md#api-keys": [
     script(async ({ out }, { world: { server } }) => {
