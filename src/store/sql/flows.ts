@@ -1,19 +1,10 @@
-import { and, desc, eq, inArray, isNull, max, ne, notLike, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, max, ne, or, type SQL } from "drizzle-orm";
 import { chunk } from "lodash-es";
 import type { FlowFile } from "../../flow/file";
 import type { StoredCredential } from "../credentials";
-import type {
-  FlowStore,
-  FlowSummary,
-  FlowText,
-  NewFlow,
-  Refusal,
-  Remark,
-  StoredFlow,
-  StoredRoute,
-  StoredVersion,
-} from "../flows";
-import { first, only, textsAt, withTexts } from "./rows";
+import type { FlowStore, FlowText, NewFlow, Refusal, Remark, StoredRoute, StoredVersion } from "../flows";
+import { flowListQueries, theFlow } from "./flow-lists";
+import { first, only } from "./rows";
 import type { Session, Tables } from "./session";
 import { versionQueries } from "./versions";
 
@@ -34,46 +25,15 @@ function timingOf(text: string | undefined): string {
 }
 
 export function flowQueries(session: Session): FlowStore {
-  const { db, dialect } = session;
-  const { credentials, deliveries, flows, runs, teams, versions } = session.tables;
+  const { db } = session;
+  const { credentials, deliveries, flows, teams, versions } = session.tables;
   const version = { id: versions.id, flowId: versions.flowId, number: versions.number, text: versions.text };
-
-  const summary = {
-    id: flows.id,
-    kind: flows.kind,
-    name: flows.name,
-    texts: textsAt(dialect, flows.draft, { displayName: "displayName", description: "description" }),
-    revision: flows.revision,
-    updatedAt: flows.updatedAt,
-    published: sql`case when ${versions.id} is not null then cast(${dialect.jsonObject}(
-      'version', ${versions.number}, 'name', ${flows.publishedName}, 'at', ${versions.createdAt},
-      'changed', ${versions.behaviour} != ${flows.behaviour}
-    ) as text) end`.mapWith((text): FlowSummary["published"] => {
-      const published = JSON.parse(text);
-      // SQLite gives 0 or 1.
-      return { ...published, changed: Boolean(published.changed) };
-    }),
-    // With `=`, PostgreSQL may go back through every flow's runs to find the last of a quiet one.
-    lastRun: sql`(
-      select cast(${dialect.jsonObject}(
-        'status', replace(${runs.status}, 'queued', 'waiting'), 'startedAt', ${runs.startedAt}
-      ) as text)
-      from ${runs} where ${runs.flowId} between ${flows.id} and ${flows.id} and ${runs.mode} = 'live'
-      order by ${runs.flowId} desc, ${runs.key} desc limit 1
-    )`.mapWith((text): FlowSummary["lastRun"] => JSON.parse(text)),
-  };
-
-  function theFlow(teamId: string, id: string): SQL | undefined {
-    return and(eq(flows.teamId, teamId), eq(flows.id, id));
-  }
 
   /** A name is held by the draft that has it, and by the published version that answers at it. */
   function holding(teamId: string, ...names: string[]): SQL | undefined {
     const ofTeam = eq(flows.teamId, teamId);
     return or(and(ofTeam, inArray(flows.name, names)), and(ofTeam, inArray(flows.publishedName, names)));
   }
-
-  const holds = (text: SQLWrapper, word: string): SQL => sql`${dialect.position}(${text}, ${word}) > 0`;
 
   const find = (where: SQL | undefined): Promise<FlowRow | undefined> =>
     db.select().from(flows).where(where).then(first);
@@ -96,7 +56,7 @@ export function flowQueries(session: Session): FlowStore {
   };
 
   const atRevision = async (teamId: string, id: string, revision: number): Promise<FlowRow | Refusal> => {
-    const flow = await find(theFlow(teamId, id));
+    const flow = await find(theFlow(session, teamId, id));
     return !flow ? "not_found" : flow.revision === revision ? flow : "stale";
   };
 
@@ -116,14 +76,6 @@ export function flowQueries(session: Session): FlowStore {
       .innerJoin(versions, eq(versions.id, flows.publishedId))
       .innerJoin(teams, eq(teams.id, flows.teamId))
       .where(where) as Promise<StoredRoute[]>;
-
-  const stored = (where: SQL | undefined): Promise<StoredFlow[]> =>
-    db
-      .select({ ...summary, draft: flows.draft, token: flows.token, publishedText: versions.text })
-      .from(flows)
-      .leftJoin(versions, eq(versions.id, flows.publishedId))
-      .where(where)
-      .then((rows) => rows.map(withTexts));
 
   const insert = (teamId: string, { id, kind, name, text, behaviour, token }: NewFlow): Promise<FlowRow> =>
     db
@@ -161,31 +113,11 @@ export function flowQueries(session: Session): FlowStore {
   };
 
   return {
+    ...flowListQueries(session),
+
     routes: () => routes(),
 
     routesOf: (teamId, names) => routes(and(eq(flows.teamId, teamId), inArray(flows.publishedName, names))),
-
-    list: (teamId, kind) =>
-      db
-        .select(summary)
-        .from(flows)
-        .leftJoin(versions, eq(versions.id, flows.publishedId))
-        .where(and(eq(flows.teamId, teamId), kind && eq(flows.kind, kind), notLike(flows.name, "builtin-%")))
-        .orderBy(desc(flows.updatedAt), flows.name)
-        .then((rows) => rows.map(withTexts)),
-
-    get: (teamId, id) => stored(theFlow(teamId, id)).then(first),
-
-    // The team is tested apart, or SQLite would rather go through all its flows than look each id up.
-    getAll: (teamId, ids) => stored(and(eq(sql`${flows.teamId} || ''`, teamId), inArray(flows.id, ids))),
-
-    head: (teamId, id) =>
-      db
-        .select({ revision: flows.revision, version: versions.number })
-        .from(flows)
-        .leftJoin(versions, eq(versions.id, flows.publishedId))
-        .where(theFlow(teamId, id))
-        .then(first),
 
     idOf: async (teamId, name) => (await find(holding(teamId, name)))?.id,
 
@@ -227,7 +159,7 @@ export function flowQueries(session: Session): FlowStore {
     },
 
     async rollBack(teamId, id, rollbackOf, old, remark) {
-      const flow = await find(theFlow(teamId, id));
+      const flow = await find(theFlow(session, teamId, id));
       if (!flow) return "not_found";
       if (await find(and(holding(teamId, old.name), ne(flows.id, id)))) return "name_taken";
       if ((await publishedOf(flow))?.text !== old.text) await addVersion(flow, old, { ...remark, rollbackOf });
@@ -263,20 +195,26 @@ export function flowQueries(session: Session): FlowStore {
       await db
         .update(flows)
         .set({ publishedId: null, publishedName: null, firedUntil: null, disabled: false })
-        .where(theFlow(teamId, id));
+        .where(theFlow(session, teamId, id));
     },
 
     async setToken(teamId, id, token) {
-      await db.update(flows).set({ token }).where(theFlow(teamId, id));
+      await db
+        .update(flows)
+        .set({ token })
+        .where(theFlow(session, teamId, id));
     },
 
     async delete(teamId, id) {
-      const [gone] = await db.delete(flows).where(theFlow(teamId, id)).returning({ id: flows.id });
+      const [gone] = await db
+        .delete(flows)
+        .where(theFlow(session, teamId, id))
+        .returning({ id: flows.id });
       if (gone) await db.delete(deliveries).where(eq(deliveries.flowId, id));
     },
 
     async snapshot(teamId, id, text): Promise<Refusal | StoredVersion> {
-      const flow = await find(theFlow(teamId, id));
+      const flow = await find(theFlow(session, teamId, id));
       if (!flow) return "not_found";
       const last = await db
         .select(version)
@@ -288,19 +226,6 @@ export function flowQueries(session: Session): FlowStore {
       const row = { flowId: id, text, behaviour: flow.behaviour, createdAt: Date.now() };
       return last?.text === text ? last : db.insert(versions).values(row).returning(version).then(only);
     },
-
-    mentioning: (teamId, words) =>
-      db
-        .select({ id: flows.id, name: flows.name, draft: flows.draft, published: versions.text })
-        .from(flows)
-        .leftJoin(versions, eq(versions.id, flows.publishedId))
-        .where(
-          and(
-            eq(flows.teamId, teamId),
-            or(...words.flatMap((word) => [holds(flows.draft, word), holds(versions.text, word)])),
-          ),
-        )
-        .orderBy(flows.name),
 
     version: (teamId, versionId) =>
       db
