@@ -156,15 +156,15 @@ test("a server that cannot look answers 503, and recovers", async () => {
   const other = new pg.Client(database);
   await other.connect();
   await other.query("begin; lock table hookline.changes");
-  const health = async () => (await fetch(`${b.url}/healthz`)).status;
+  const health = async ({ url }) => (await fetch(`${url}/healthz`)).status;
   const [status, api, hook] = await Promise.all([
-    health(),
+    health(b),
     b.api.flows.list.query().catch(({ data }) => data.httpStatus),
     aSecond().then(() => b.call("after")),
   ]);
   expect([status, api, hook.status, hook.id]).toEqual([503, 503, 503, null]);
   await other.end();
-  await expect.poll(health).toBe(200);
+  for (const server of [a, b]) await expect.poll(() => health(server)).toBe(200);
   expect((await b.call("after")).json()).toBe("new");
 });
 

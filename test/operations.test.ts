@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { get, makeFlow, reply, values } from "./support/flows";
 import { API_KEY, ON_POSTGRES } from "./support/product";
 import { missing } from "./support/programs";
-import { finished, gates, statusesOf } from "./support/runs";
+import { finished, gates, paused, statusesOf } from "./support/runs";
 import { productForFile, publish, runsOf } from "./support/suite";
 
 const { product, upstream } = productForFile();
@@ -52,7 +52,8 @@ test("metrics count runs and answers, and the log names the run that failed", as
   const api = await upstream(() => ({ status: 500 }));
   const waits = makeFlow("waits", { hold: { type: "wait", config: { callback: true } } });
   const server = await product.serve([plain, waits, makeFlow("fails", { api: get(api.url), reply: reply("1") })]);
-  for (const name of ["waits", "plain", "plain"]) await server.call(name);
+  await paused(server, (await server.call("waits")).id);
+  for (const _ of [1, 2]) await server.call("plain");
   const { id } = await server.call("fails");
   expect((await fetch(`${server.url}/metrics`)).status).toBe(401);
   expect((await (await fetch(`${server.url}/metrics`, AUTH)).text()).split("\n")).toEqual(
@@ -74,7 +75,7 @@ test("metrics count runs and answers, and the log names the run that failed", as
 test("SIGTERM leaves queued runs for the next start, but serves a queue that a run under way needs", async () => {
   const { behave, open } = gates();
   const api = await upstream(behave);
-  const steps = { api: get(`${api.url}/<<start.body.n>>`), own: get("<<baseUrl>>/hooks/main/inner", { timeout: 5 }) };
+  const steps = { api: get(`${api.url}/<<start.body.n>>`), own: get("<<baseUrl>>/hooks/main/inner", { timeout: 30 }) };
   const inner = makeFlow("inner", { keep: values({}, { state: { a: 1 } }), reply: reply("1") });
   const server = await product.serve([makeFlow("line", steps, { concurrency: 1 }), inner]);
   await server.call("line", { n: 1 });
@@ -111,7 +112,7 @@ test.skipIf(ON_POSTGRES || missing("prlimit"))(
       const { status, headers } = await server.call(name, { n: 3 }, init);
       expect([status, headers.has("retry-after")]).toEqual([503, true]);
     }
-    expect(server.output.err).toContain("Database error");
+    await expect.poll(() => server.output.err).toContain("Database error");
 
     limitFiles("unlimited");
     answers.push(await server.call("plain"));

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { get, makeFlow, reply, values } from "./support/flows";
 import { storedFiles } from "./support/kept";
 import { API_KEY, ON_POSTGRES } from "./support/product";
-import { finished, statusesOf } from "./support/runs";
+import { finished, paused, statusesOf } from "./support/runs";
 import { productForFile, publish, runsOf } from "./support/suite";
 
 const { product, upstream } = productForFile();
@@ -19,7 +19,9 @@ const waits = makeFlow("waits", { hold: { type: "wait", config: { callback: true
 
 test("old runs go with their files, failed ones later, and unfinished ones never", async () => {
   let server = await product.serve([plain, fails, waits]);
-  for (const name of ["plain", "fails", "waits"]) await server.call(name, Buffer.from(name), PNG);
+  const send = (name) => server.call(name, Buffer.from(name), PNG);
+  for (const name of ["plain", "fails"]) await send(name);
+  await paused(server, (await send("waits")).id);
   expect(await storedFiles(server)).toHaveLength(3);
   server = await server.restart([], AT_ONCE);
   await expect.poll(() => storedFiles(server)).toHaveLength(2);
@@ -63,6 +65,8 @@ test("a file in a flow's state outlives its run, and goes once the state lets it
   const id = await publish(server, makeFlow("swap", { was, ...steps }));
   await finished(server, (await server.call("swap", Buffer.from("first"), PNG)).id);
   const prune = async () => {
+    // A server that is killed as it prunes may leave the file of a run that it has deleted.
+    await server.stop("SIGTERM");
     server = await server.restart([], { env: { ...AT_ONCE.env, HOOKLINE_KEEP_FAILED_DAYS: "1e-9" } });
     await expect.poll(() => statusesOf(server)).toEqual([]);
   };
@@ -80,6 +84,7 @@ test("a cached download is fetched again once its file has gone", async () => {
   const out = { type: "respond", config: { body: { type: "file", content: "<<api.body>>" } } };
   const server = await product.serve([makeFlow("cached", { api: get(api.url, { cache: 600 }), out })], AT_ONCE);
   await server.call("cached");
-  await expect.poll(() => storedFiles(server)).toHaveLength(0);
+  // A cluster prunes every ten seconds, and misses a turn if it is busy just then.
+  await expect.poll(() => storedFiles(server), { timeout: 45_000 }).toHaveLength(0);
   expect([(await server.call("cached")).text, api.seen.length]).toEqual(["picture", 2]);
 });

@@ -1,3 +1,4 @@
+import { range } from "lodash-es";
 import { expect, test } from "vitest";
 import { get, makeFlow } from "./support/flows";
 import { gates } from "./support/runs";
@@ -52,15 +53,18 @@ test("a time that comes during a run waits for it, even through a republish", as
   const api = await upstream(behave);
   const server = await product.serve();
   await server.api.flows.list.query();
-  const first = Math.ceil(Date.now() / 1000) * 1000 + 2000;
-  const cron = `${[first, first + 1000].map((time) => new Date(time).getUTCSeconds())} * * * * *`;
+  // Any of these but the last may be the first to fire, so that a slow start does no harm.
+  const next = Math.ceil(Date.now() / 1000);
+  const times = range(next + 1, next + 6).map((second) => second * 1000);
+  const last = times.at(-1);
+  const cron = `${times.map((time) => new Date(time).getUTCSeconds())} * * * * *`;
   const version = (path) => scheduled("slow", { cron }, { api: get(api.url + path) });
   const id = await publish(server, version("/old"));
-  await clockPasses(first + 1400);
-  expect(api.paths()).toEqual(["/old"]);
+  await clockPasses(last + 400);
+  await expect.poll(api.paths).toEqual(["/old"]);
   await server.api.flows.save.mutate({ id, revision: 1, flow: version("/new") });
   await server.api.flows.publish.mutate({ id, revision: 2 });
   open("/old", "/new");
   await expect.poll(api.paths).toEqual(["/old", "/new"]);
-  expect(await timesOf(server, "slow")).toEqual([first, first + 1000]);
+  expect(await timesOf(server, "slow")).toEqual([expect.toBeOneOf(times.slice(0, -1)), last]);
 });

@@ -97,7 +97,7 @@ test("messages to one chat run in order, and chats side by side", async () => {
   await say("ordered", "a1", "a");
   const second = await say("ordered", "a2", "a");
   await say("ordered", "b1", "b");
-  await expect.poll(api.paths).toEqual(["/a1", "/b1"]);
+  await expect.poll(() => api.paths().sort()).toEqual(["/a1", "/b1"]);
   open("/a1", "/a2", "/b1");
   expect((await finished(server, second.id)).steps[2].output.histories).toEqual([{ role: "user", content: "a1" }]);
 });

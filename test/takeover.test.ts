@@ -5,7 +5,7 @@ import { missingDatabase } from "./support/databases";
 import { get, makeFlow } from "./support/flows";
 import { ask, postgresForFile } from "./support/postgres";
 import { ON_POSTGRES } from "./support/product";
-import { finished, gates } from "./support/runs";
+import { finished, gates, paused } from "./support/runs";
 import { productForFile } from "./support/suite";
 
 const { newCluster } = postgresForFile();
@@ -52,7 +52,7 @@ describe.skipIf(missingDatabase("postgres"))("a server of a cluster", () => {
 
   test("leaves the queue alone while it is full, and comes back to it", async () => {
     const held = await server.call("hold");
-    await expect.poll(async () => (await server.api.runs.get.query({ id: held.id })).status).toBe("waiting");
+    await paused(server, held.id);
     await start("full");
     await arrives("/full");
     const { key } = parseRunId(held.id);

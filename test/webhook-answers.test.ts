@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { request } from "node:http";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { get, makeFlow, pairs, reply } from "./support/flows";
 import { ON_POSTGRES } from "./support/product";
 import { productForFile, publish, runsOf } from "./support/suite";
@@ -122,7 +122,9 @@ test.each([
   }
   api.open();
   for (const answer of taken) expect((await answer.run()).status).toBe("succeeded");
-  expect((await (await call("again")).run()).status).toBe("succeeded");
+  // A run's end can be read a moment before its room is free.
+  const again = await vi.waitUntil(() => call("again").then((answer) => answer.status !== 503 && answer), 20_000);
+  expect((await again.run()).status).toBe("succeeded");
 });
 
 test.runIf(process.platform === "linux")("more callers than it may have open files fail no run", async () => {

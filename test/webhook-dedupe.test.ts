@@ -77,6 +77,7 @@ test("a retry does not repeat a POST that was interrupted beside another failure
   await expect
     .poll(async () => (await own.api.runs.get.query({ id })).steps.map(({ status }) => status))
     .toContain("failed");
+  await expect.poll(api.paths).toContain("/charge");
   const back = await own.restart();
   await back.ended(id);
   await (await deliver(back, "both", "a")).run();

@@ -8,6 +8,13 @@ export async function finished({ api }, id) {
   return api.runs.get.query({ id });
 }
 
+/** The run, once it has come to a wait. Its status does not tell, since a queued run shows as waiting too. */
+export async function paused({ api }, id) {
+  const show = () => api.runs.get.query({ id });
+  await expect.poll(() => show().then(({ status, queued }) => (queued ? "queued" : status))).toBe("waiting");
+  return show();
+}
+
 export const statusesOf = async (server, flow) => (await runsOf(server, flow)).map(({ status }) => status).reverse();
 
 /** For an upstream that answers each path only once the test has opened it. */
