@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parseRunId } from "../src/engine/run-id";
 import { missingDatabase } from "./support/databases";
 import { get, makeFlow } from "./support/flows";
+import { startMcpServer } from "./support/mcp-server";
 import { ask, postgresForFile } from "./support/postgres";
 import { ON_POSTGRES } from "./support/product";
+import { startRelay } from "./support/relay";
 import { finished, gates, paused } from "./support/runs";
 import { productForFile } from "./support/suite";
 
-const { newCluster } = postgresForFile();
+const { newCluster, newDatabase } = postgresForFile();
 const { product, upstream } = productForFile();
 
 const { behave, open } = gates();
@@ -88,3 +91,50 @@ describe.skipIf(missingDatabase("postgres"))("a server of a cluster", () => {
     expect(sent("/after-move")).toEqual([]);
   });
 });
+
+test.skipIf(missingDatabase("postgres"))(
+  "a server that froze while it connected sends no query and calls no tool",
+  async ({ onTestFinished }) => {
+    const [env, shop, tools] = [await newCluster(), await newDatabase(), await startMcpServer(upstream)];
+    await ask(shop, "create table orders (n int)");
+    const urls = [new URL(shop), new URL(`${tools.url}/mcp`)];
+    const relays = await Promise.all(urls.map(({ port }) => startRelay(Number(port))));
+    onTestFinished(() => relays.forEach(({ close }) => void close()));
+    for (const [i, url] of urls.entries()) url.port = relays[i].port;
+    const nodes = {
+      insert: {
+        type: "database",
+        config: {
+          connection: { type: "postgres", url: urls[0].href },
+          query: "insert into orders values (1)",
+          write: true,
+          timeout: 120,
+        },
+      },
+      tool: { type: "mcp", config: { server: { url: urls[1].href }, tool: "echo", timeout: 120 } },
+    };
+    const flows = Object.entries(nodes).map(([name, it]) => makeFlow(name, { it }));
+    const server = await product.serve(flows, { env: { ...env, HOOKLINE_TAKEOVER_SECONDS: "600" } });
+    for (const relay of relays) relay.hang();
+    for (const { name } of flows) await server.call(name);
+    await expect.poll(() => relays.map(({ open }) => open.size > 0)).toEqual([true, true]);
+
+    process.kill(server.pid, "SIGSTOP");
+    await ask(server.database, "update hookline.runs set owner = 'other', epoch = epoch + 1");
+    // It cannot learn of its loss while the table is locked, so the steps have their connections first.
+    const locker = new pg.Client(server.database);
+    await locker.connect();
+    await locker.query("begin; lock table hookline.runs");
+    for (const relay of relays) relay.thaw();
+    // No run is taken over within a second.
+    await sleep(1100);
+    process.kill(server.pid, "SIGCONT");
+    await expect.poll(() => tools.asked("notifications/initialized")).not.toEqual([]);
+    const asking =
+      "select from pg_stat_activity where datname = current_database() and wait_event = 'relation' and query like '%with batch%'";
+    await expect.poll(() => ask(server.database, asking)).not.toEqual([]);
+    await locker.end();
+    expect((await server.stop("SIGTERM")).code).toBe(0);
+    expect([await ask(shop, "table orders"), tools.asked("tools/call")]).toEqual([[], []]);
+  },
+);

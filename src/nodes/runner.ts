@@ -68,6 +68,9 @@ export interface StepControl {
   spool(): Spool;
 }
 
+/** What a step gives to whatever connects for it, which asks `confirm` once it has its connection, and only then sends. */
+export type Tether = Pick<StepControl, "onCancel" | "confirm">;
+
 /** What the runner of a node with a body gives. The engine walks the body once for each turn. */
 export interface Repetition {
   concurrency: number;

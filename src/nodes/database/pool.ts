@@ -1,6 +1,7 @@
 import type { Dialer } from "../../net/dial";
 import type { Net } from "../../net/net";
 import { codeOf, HooklineError } from "../../value/error";
+import type { Tether } from "../runner";
 import type { Session } from "./driver";
 
 export interface PoolOptions {
@@ -14,8 +15,7 @@ export interface PoolOptions {
 export interface Use {
   /** For the wait, the connection and the work together. */
   seconds: number;
-  /** Given the way to stop the work. If it throws, nothing is sent. */
-  onCancel?(abort: () => void): void;
+  step?: Tether;
 }
 
 interface Held {
@@ -60,7 +60,7 @@ export class Pool {
     return this.busy === 0 && this.idle.length === 0;
   }
 
-  use<T>({ seconds, onCancel }: Use, work: (session: Session) => Promise<T>): Promise<T> {
+  use<T>({ seconds, step }: Use, work: (session: Session) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const turn: Turn = { stage: "waiting" };
       let stopping: Promise<void> | undefined;
@@ -77,7 +77,7 @@ export class Pool {
         });
         return stopping;
       };
-      onCancel?.(() => void end(new HooklineError("cancelled", "The run was cancelled.")));
+      step?.onCancel(() => void end(new HooklineError("cancelled", "The run was cancelled.")));
       const timer = setTimeout(
         () => {
           const fix =
@@ -87,7 +87,7 @@ export class Pool {
         Math.ceil(seconds * 1000),
       );
       this.turns.set(turn, end);
-      this.take(turn, work).then(
+      this.take(turn, step, work).then(
         (result) => {
           // It finished before it could be stopped. If it was a write, that has happened, and must be told.
           finish();
@@ -109,20 +109,24 @@ export class Pool {
     await Promise.all([...[...this.turns.values()].map((end) => end(stopped)), ...this.idle.splice(0).map(discard)]);
   }
 
-  private async take<T>(turn: Turn, work: (session: Session) => Promise<T>): Promise<T> {
+  private async take<T>(turn: Turn, step: Tether | undefined, work: (session: Session) => Promise<T>): Promise<T> {
+    let sent = false;
+    const send = async (session: Session): Promise<T> => {
+      await step?.confirm?.();
+      if (turn.ended) throw turn.ended;
+      sent = true;
+      return work(session);
+    };
     if (this.busy < this.options.size) this.busy++;
     else await this.wait(turn);
     try {
       for (let held = this.reuse(); held; held = this.reuse()) {
         const { write } = this.options;
-        let sent = false;
         const stale = write && performance.now() - held.idleSince > STALE_MS;
         try {
           return await this.attempt(turn, held, async (session) => {
             if (stale) await session.version();
-            if (turn.ended) throw turn.ended;
-            sent = true;
-            return work(session);
+            return send(session);
           });
         } catch (error) {
           if (turn.ended || codeOf(error) !== "network" || (write && sent)) throw error;
@@ -130,7 +134,7 @@ export class Pool {
           for (const other of this.idle.splice(0)) void discard(other);
         }
       }
-      return await this.attempt(turn, await this.connect(turn), work);
+      return await this.attempt(turn, await this.connect(turn), send);
     } finally {
       const [next] = this.waiting;
       if (next) next();

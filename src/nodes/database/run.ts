@@ -68,7 +68,7 @@ async function query(args: RunnerArguments<DatabaseJob>, progress: Progress): Pr
   }
 
   await step.sending({ request, once: write });
-  const answer = await source.use({ write, seconds: timeout, onCancel: (abort) => step.onCancel(abort) }, ask);
+  const answer = await source.use({ write, seconds: timeout, step }, ask);
   const { rows, ...rest } = withinBounds(exploring ? asRows(answer) : answer, bounds);
   return { output: { [target.type === "redis" && !exploring ? "result" : "rows"]: rows, ...rest } };
 }

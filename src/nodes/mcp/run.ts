@@ -20,8 +20,6 @@ export const run: Runner<typeof mcp> = async ({ config, step, context, services 
 
   const source = services.mcp.sourceOf(teamId, target, (secrets) => step.conceal(secrets));
   await step.sending({ request: { server: typeof server === "string" ? server : server.url, tool, args }, once: true });
-  const answer = await source.use({ seconds: timeout, onCancel: (abort) => step.onCancel(abort) }, (session, control) =>
-    session.call(tool, args, control),
-  );
+  const answer = await source.use({ seconds: timeout, step }, (session, control) => session.call(tool, args, control));
   return readResult(tool, answer, step.spool, services.limits.maxJsonDepth);
 };

@@ -3,6 +3,7 @@ import { codeOf, HooklineError } from "../../value/error";
 import { digest } from "../http/cache";
 import type { Connection } from "../http/connection";
 import { demand } from "../http/permit";
+import type { Tether } from "../runner";
 import type { Limits } from "../services";
 import { argvOf, type Commands } from "./commands";
 import type { Session } from "./session";
@@ -26,7 +27,7 @@ export interface McpOptions extends McpSettings {
 interface Bounds {
   /** For connecting and for the work together. */
   seconds: number;
-  onCancel?(abort: () => void): void;
+  step?: Tether;
 }
 
 export interface Source {
@@ -114,13 +115,18 @@ export class McpServers {
     };
 
     return {
-      async use({ seconds, onCancel }, work) {
+      async use({ seconds, step }, work) {
         const control = new AbortController();
-        onCancel?.(() => control.abort(new HooklineError("cancelled", "The run was cancelled.")));
+        step?.onCancel(() => control.abort(new HooklineError("cancelled", "The run was cancelled.")));
         const late = (): void =>
           control.abort(new HooklineError("timeout", `${labelOf(target)} did not answer within ${seconds} s.`));
         const timer = setTimeout(late, seconds * 1000);
-        const once = (): ReturnType<typeof work> => attempt(control, (session) => work(session, control));
+        const once = (): ReturnType<typeof work> =>
+          attempt(control, async (session) => {
+            await step?.confirm?.();
+            control.signal.throwIfAborted();
+            return work(session, control);
+          });
         try {
           return await once().catch((error) => (codeOf(error) === "gone" ? once() : Promise.reject(error)));
         } finally {
