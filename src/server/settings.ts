@@ -26,7 +26,9 @@ export interface Limits {
   maxCallDepth: number;
   /** Requests and runs under way. */
   maxRuns: number;
-  /** The bodies of those requests, together. */
+  /** In a cluster, the runs of one flow that no process has taken yet. */
+  maxQueuedRuns: number;
+  /** The bodies of the requests under way, together. */
   maxPendingBytes: number;
 }
 
@@ -145,6 +147,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
       maxRunBytes: megabytes("HOOKLINE_MAX_RUN_MB", 256),
       maxNodes: limit("HOOKLINE_MAX_NODES", DEFAULT_MAX_NODES, 100_000),
       maxRuns: limit("HOOKLINE_MAX_RUNS", Math.min(5000, mostRuns()), 1_000_000),
+      maxQueuedRuns: Math.ceil(limit("HOOKLINE_MAX_QUEUED_RUNS", 10_000, 1_000_000)),
       maxPendingBytes: megabytes("HOOKLINE_MAX_PENDING_MB", 256, 1_000_000),
     },
   };

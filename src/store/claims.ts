@@ -32,8 +32,8 @@ export interface ClaimStore {
    * that this server brought and has to leave queued are from then on for any server.
    */
   admit(flowId: string, limit: number | undefined, room: number): Promise<Loaded[]>;
-  /** The ids of the flows that have queued runs. */
-  queuedFlows(): Promise<string[]>;
+  /** The ids of the flows that have queued runs, `atLeast` of them or by default one. */
+  queuedFlows(atLeast?: number): Promise<string[]>;
   /** The version of the flow's latest queued run that its limit holds. */
   queuedVersion(flowId: string): Promise<{ teamId: string; versionId: number } | undefined>;
   /** The runs with no owner that are due by `time`, and the failed ones that are yet to be reported, earliest first. */

@@ -83,6 +83,9 @@ export async function joinCluster(app: App, postgres: Postgres): Promise<Duties>
       await follower.look();
     })
     .every(CHECK_MS, () => checkHeld(app))
+    .every(CHECK_MS, async () => {
+      dispatcher.backedUp = new Set(await store.claims.queuedFlows(settings.limits.maxQueuedRuns));
+    })
     .every(CHECK_MS, () => queue.keepSweeping().catch(queue.onError));
   const patiently = async (work: Promise<unknown>): Promise<void> =>
     void (await Promise.race([work.catch(onFailure), sleep(PATIENCE_MS)]));

@@ -92,7 +92,7 @@ export class Hooks {
     const request = requestOf(call);
     // What can be refused on its headers is refused before its body is taken in.
     // But a repeated delivery needs no room, and only its body can show that it is one.
-    if (!settings.dedupe) this.intake.requireRoom();
+    if (!settings.dedupe) this.intake.requireRoom(route.runnable);
     const signed = isSignature(auth) ? await this.intake.bytes(call) : undefined;
     if (signed) request.body = signed;
     const refusal = verify(auth, request, route.token, Date.now());
@@ -127,7 +127,7 @@ export class Hooks {
   }
 
   private start({ runnable }: Route, { trigger, dedupe, meta, retries }: Omit<StartOptions, "mode">): RunHandle {
-    this.intake.requireRoom();
+    this.intake.requireRoom(runnable);
     return this.app.dispatcher.start(
       runnable,
       { mode: "live", trigger, dedupe, meta, retries },

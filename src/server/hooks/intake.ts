@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Runnable } from "../../engine/engine";
 import type { RunHandle } from "../../engine/handle";
 import { breathe } from "../../engine/pace";
 import type { Content } from "../../nodes/message/content";
@@ -29,6 +30,10 @@ const OVERLOADED = new HooklineError(
   "unavailable",
   "The server is at its limit of runs under way. No run was started; try again.",
 );
+const BACKED_UP = new HooklineError(
+  "unavailable",
+  "The flow is at its limit of queued runs. No run was started; try again.",
+);
 
 /** The limits that all requests which start runs share, whether they call a webhook or a tool. */
 export class Intake {
@@ -51,9 +56,12 @@ export class Intake {
     else run.until(({ status }) => status === "waiting").then(() => (this.pendingBytes -= held));
   }
 
-  /** Throws unless the server can take one more run. */
-  requireRoom(): void {
-    if (this.app.engine.load >= this.app.settings.limits.maxRuns) throw OVERLOADED;
+  /** Throws unless the server can take one more run, and the queue of `flow` can too. */
+  requireRoom(flow?: Runnable): void {
+    const { engine, dispatcher, settings } = this.app;
+    if (engine.load >= settings.limits.maxRuns) throw OVERLOADED;
+    // A flow that limits its own runs has asked for a queue, which is as long as on a server that is alone.
+    if (flow && dispatcher.backedUp.has(flow.flowId) && !flow.plan.concurrency) throw BACKED_UP;
   }
 
   /** The body as it came. */

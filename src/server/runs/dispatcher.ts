@@ -43,6 +43,8 @@ export class Dispatcher {
   /** While this holds, no stored run is taken up, except to cancel it. */
   isStopped = (): boolean => false;
   peers?: Peers;
+  /** In a cluster, the flows whose queues were at their limit at the last look. */
+  backedUp: ReadonlySet<string> = new Set();
   /** The flows that may have queued runs, and whether a look at each is under way already. */
   private readonly queues = new Map<string, boolean>();
   /** Runs are loaded by one task at a time, so that none is ever in memory twice. */

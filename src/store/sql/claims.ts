@@ -108,12 +108,13 @@ export function claimQueries(session: Session): ClaimStore {
     },
 
     // From flow to flow along the index, however long each queue is.
-    queuedFlows: async () => {
-      const first = (after: SQL): SQL =>
-        sql`(select ${runs.flowId} from ${runs} where ${hasStatus("queued")} and ${after} order by 1 limit 1)`;
+    queuedFlows: async (atLeast = 1) => {
+      const nth = (which: SQL, n: number): SQL =>
+        sql`(select ${runs.flowId} from ${runs} where ${hasStatus("queued")} and ${which} order by 1 limit 1 offset ${n - 1})`;
+      const telling = atLeast > 1 ? nth(sql`${runs.flowId} = found.id`, atLeast) : sql`id`;
       const rows = await dialect.values<[string]>(sql`with recursive found (id) as (
-        select ${first(sql`true`)} union all select ${first(sql`${runs.flowId} > found.id`)} from found where id is not null
-      ) select id from found where id is not null`);
+        select ${nth(sql`true`, 1)} union all select ${nth(sql`${runs.flowId} > found.id`, 1)} from found where id is not null
+      ) select id from found where ${telling} is not null`);
       return rows.flat();
     },
 
