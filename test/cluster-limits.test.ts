@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { beforeAll, describe, expect, test } from "vitest";
 import { missingDatabase } from "./support/databases";
 import { get, makeFlow } from "./support/flows";
@@ -44,5 +45,24 @@ describe.skipIf(missingDatabase("postgres"))("a cluster", () => {
     open("/talk", "/line");
     for (const { id } of taken) expect((await finished(server, id)).status).toBe("succeeded");
     await expect.poll(async () => (await say()).status).toBe(202);
+  });
+
+  test("says that a name is too long for it", async () => {
+    const { flows, insights } = server.api;
+    const { id } = await flows.create.mutate({ flow: makeFlow("keeper", {}) });
+    const setState = (key) => insights.setState.mutate({ id, mode: "live", key, value: 1 });
+    await setState("語".repeat(500));
+    // Random, since PostgreSQL compresses what it indexes. Past 8 kB it refuses in another place.
+    for (const name of [1500, 6000].map((bytes) => `a${randomBytes(bytes).toString("hex")}`))
+      for (const attempt of [
+        () => setState(name.slice(0, 501)),
+        () => setState(name),
+        () => flows.create.mutate({ flow: makeFlow(name, {}) }),
+        () => flows.save.mutate({ id, revision: 1, flow: makeFlow(name, {}) }),
+      ])
+        await expect(attempt()).rejects.toMatchObject({
+          message: expect.stringMatching(/at most \d+ characters/),
+          data: { httpStatus: 400 },
+        });
   });
 });

@@ -26,10 +26,11 @@ export function checkRules(outline: Outline, report: Report): void {
 }
 
 /** A cluster keeps these names in PostgreSQL's indexes, whose entries hold about 2,700 bytes. */
-const LONGEST_IN_CLUSTER = 500;
+export const LONGEST_IN_CLUSTER = 500;
+export const TOO_LONG_FOR_CLUSTER = `In a cluster, a name has at most ${LONGEST_IN_CLUSTER} characters.`;
 
 export function checkForCluster({ nodes }: Outline, report: Report): void {
-  const message = `In a cluster, a name has at most ${LONGEST_IN_CLUSTER} characters.`;
+  const message = TOO_LONG_FOR_CLUSTER;
   for (const { id, definition, config } of nodes) {
     if (id.length > LONGEST_IN_CLUSTER) report({ node: id, field: [], message });
     for (const name of (config && definition?.keeps?.(config)) ?? [])

@@ -2,9 +2,11 @@ import { z } from "zod";
 import { readSteps } from "../../engine/codec";
 import { keyAt } from "../../engine/run-id";
 import { isInner } from "../../engine/step";
+import { LONGEST_IN_CLUSTER, TOO_LONG_FOR_CLUSTER } from "../../flow/rules";
 import { anyValue } from "../../flow/settings";
 import type { ScheduleSettings } from "../../nodes/schedule/definition";
 import type { Tally } from "../../store/history";
+import { HooklineError } from "../../value/error";
 import { DEFAULT_MAX_DEPTH, parseJson, stringifyJson } from "../../value/json";
 import { hasServerRole } from "../accounts/caller";
 import { subjectOf } from "../audit/audit";
@@ -97,6 +99,8 @@ export const insights = router({
     .mutation(async ({ ctx: { app, teamId, caller }, input }) => {
       const flow = await getFlow(app, teamId, input.id);
       const text = input.value === undefined ? undefined : stringifyJson(input.value);
+      if (app.postgres && text !== undefined && input.key.length > LONGEST_IN_CLUSTER)
+        throw new HooklineError("bad_request", TOO_LONG_FOR_CLUSTER);
       const shown =
         text && stringifyJson(app.keyring.secretsOf(teamId).masker.value(parseJson(text, DEFAULT_MAX_DEPTH)));
       await app.store.runs.setState(

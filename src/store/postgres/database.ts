@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg, { type PoolClient, type PoolConfig } from "pg";
+import { TOO_LONG_FOR_CLUSTER } from "../../flow/rules";
 import { codeOf, HooklineError, messageOf } from "../../value/error";
 import { causeOf, unavailable } from "../sql/errors";
 import { clientOf } from "./client";
@@ -38,6 +39,11 @@ function connectionString(url: string): string {
   return url.includes("uselibpqcompat=true")
     ? url
     : url.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)\b/, "verify-full");
+}
+
+/** Other limits have the same code, and the message is in the database's language. */
+function isTooLongForIndex(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && error.code === "54000" && /^(_bt_|index_form)/.test(error.routine ?? "");
 }
 
 /** Node gives no message when each of a host's addresses has failed. */
@@ -93,6 +99,7 @@ export class Postgres {
       } catch (error) {
         const cause = causeOf(error);
         if (cause instanceof HooklineError) throw cause;
+        if (isTooLongForIndex(cause)) throw new HooklineError("bad_request", TOO_LONG_FOR_CLUSTER);
         const code = codeOf(cause) ?? "";
         const clashed =
           code === DUPLICATE ? isolation === "serializable" && ++duplicates === 1 : CLASHES.includes(code);
