@@ -93,6 +93,31 @@ describe.skipIf(missingDatabase("postgres"))("a server of a cluster", () => {
 });
 
 test.skipIf(missingDatabase("postgres"))(
+  "a server that is stopping hands over a short wait while it still drains",
+  async () => {
+    const flows = [
+      makeFlow("long", { api: get(`${api.url}/long`, { timeout: 120 }) }),
+      makeFlow("nap", {
+        api: get(`${api.url}/before-nap`, { timeout: 120 }),
+        nap: { type: "wait", config: { seconds: 1 } },
+      }),
+    ];
+    const env = { ...(await newCluster()), HOOKLINE_TAKEOVER_SECONDS: "600" };
+    const leaving = await product.serve(flows, { env });
+    const [long, nap] = [await leaving.call("long"), await leaving.call("nap")];
+    await Promise.all([arrives("/long"), arrives("/before-nap")]);
+    const staying = await product.serve(flows, { env });
+    const stopped = leaving.stop("SIGTERM");
+    await expect.poll(async () => (await fetch(`${leaving.url}/healthz`)).status).toBe(503);
+    open("/before-nap");
+    expect((await finished(staying, nap.id)).status).toBe("succeeded");
+    open("/long");
+    expect([(await stopped).code, (await finished(staying, long.id)).status]).toEqual([0, "succeeded"]);
+    expect([sent("/long").length, sent("/before-nap").length]).toEqual([1, 1]);
+  },
+);
+
+test.skipIf(missingDatabase("postgres"))(
   "a server that froze while it connected sends no query and calls no tool",
   async ({ onTestFinished }) => {
     const [env, shop, tools] = [await newCluster(), await newDatabase(), await startMcpServer(upstream)];

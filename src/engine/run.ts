@@ -153,9 +153,10 @@ export class Run implements StepHost {
     return live.flatMap(({ child }) => child ?? []);
   }
 
-  /** Forgets a run that is stored as waiting, however soon it is due. */
-  evict(): void {
+  /** Forgets a run that is stored as waiting, however soon it is due, and gives whether it was one. */
+  evict(): boolean {
     if (this.idle && this.handle.progress.status === "waiting" && this.journal.settled) this.leave();
+    return this.left;
   }
 
   private liveSteps(): Started[] {

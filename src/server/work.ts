@@ -48,7 +48,8 @@ export async function startWork(app: App, folder: DataFolder): Promise<(port?: P
     const drain = async (): Promise<void> => {
       for (; Date.now() < deadline; await sleep(20)) {
         if (!dispatcher.isStopped()) continue;
-        for (const run of engine.runs()) run.evict();
+        const evicted = engine.runs().flatMap((run) => (run.evict() ? run.key : []));
+        if (evicted.length > 0) await duties.handOver?.(evicted);
         if (engine.load === 0) return;
       }
     };

@@ -48,7 +48,7 @@ export interface ClaimStore {
   owners(): Promise<string[]>;
   /**
    * Takes a server's runs from it, and gives how many. Those that were running are due, with one more recovery
-   * counted. Null is a server that was in no cluster.
+   * counted. Null is a server that was in no cluster. With `waiting`, it takes only those of these runs that wait.
    */
-  release(owner: string | null): Promise<number>;
+  release(owner: string | null, waiting?: number[]): Promise<number>;
 }

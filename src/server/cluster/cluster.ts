@@ -93,6 +93,7 @@ export async function joinCluster(app: App, postgres: Postgres): Promise<Duties>
   return {
     stopNew: async () => tasks.stopper.abort(),
     stopOld: () => patiently(Promise.all([queue.stop(), chores.stop()])),
+    handOver: (keys) => patiently(tasks.handOver(keys)),
     leave: () => patiently(store.claims.release(id).finally(() => queue.close())),
   };
 }

@@ -67,7 +67,7 @@ export class TaskQueue {
 
   private constructor(
     private readonly pool: pg.Pool,
-    id: string,
+    readonly id: string,
     private readonly leaseMs: number,
     readonly onError: (error: unknown) => void,
   ) {

@@ -1,9 +1,9 @@
-import { chunk, difference, partition } from "lodash-es";
+import { chunk, difference } from "lodash-es";
 import { NEAR_MS } from "../../engine/pauses";
-import type { Standing } from "../../store/claims";
 import type { App } from "../app";
 import { auditPruner } from "../audit/retention";
 import { PRUNE_MS } from "../runs/duties";
+import { splitDue } from "../runs/poller";
 import { reportFailures } from "../runs/reports";
 import { prune } from "../runs/retention";
 import { Schedules } from "../runs/schedules";
@@ -18,12 +18,8 @@ export function isPruningTime(now: number): boolean {
   return now % PRUNE_MS < 1000;
 }
 
-function inParts(name: "wake" | "report", runs: Standing[]): { id: string; task: Task }[] {
-  const parts = chunk(
-    runs.map(({ key }) => key),
-    RUNS_IN_A_TASK,
-  );
-  return parts.map((keys) => ({ id: `${name}-${keys[0]}`, task: { do: name, keys } }));
+function inParts(name: "wake" | "report", all: number[]): { id: string; task: Task }[] {
+  return chunk(all, RUNS_IN_A_TASK).map((keys) => ({ id: `${name}-${keys[0]}`, task: { do: name, keys } }));
 }
 
 function forFlows(name: "fire" | "admit", flowIds: string[]): { id: string; task: Task }[] {
@@ -70,16 +66,22 @@ export class Tasks {
     }
   }
 
+  /** Gives up these waiting runs, and has others take them without waiting for a sweep. */
+  async handOver(keys: number[]): Promise<void> {
+    await this.app.store.claims.release(this.queue.id, keys);
+    await this.queue.add(inParts("wake", keys));
+  }
+
   private async sweep(): Promise<void> {
     const { queue } = this;
     const { claims } = this.app.store;
     const now = Date.now();
     await queue.add(forFlows("fire", await this.schedules.due()));
     // A run is loaded ahead of its time, so that its own timer is what ends its wait.
-    const [failed, waiting] = partition(await claims.due(now + NEAR_MS, DUE_AT_A_TIME), { status: "failed" });
+    const { waking, failed } = splitDue(this.app, await claims.due(now + NEAR_MS, DUE_AT_A_TIME));
     const dead = difference(await claims.owners(), await queue.alive());
     await queue.add([
-      ...inParts("wake", waiting),
+      ...inParts("wake", waking),
       ...inParts("report", failed),
       ...forFlows("admit", await claims.queuedFlows()),
       ...dead.map((owner) => ({

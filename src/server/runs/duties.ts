@@ -15,6 +15,8 @@ export interface Duties {
   stopNew(): Promise<void>;
   /** No stored run is taken up after this. */
   stopOld(): Promise<void>;
+  /** Gives the others, if there are any, these waiting runs, which have left memory. */
+  handOver?(keys: number[]): Promise<void>;
   /** Leaves the runs that are still unfinished to the others, if there are any. */
   leave?(): Promise<void>;
 }

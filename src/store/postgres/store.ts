@@ -53,7 +53,7 @@ export async function openPostgresStore(url: string, onError: (message: string) 
     }),
     claims: part("claims", "read committed", ["due", "owners", "queuedFlows"], {
       held: async () => (await committer.settleDoubts().then(held)).filter(({ key }) => !committer.isInDoubt(key)),
-      release: (owner) => committer.settleDoubts().then(() => release(owner)),
+      release: (...which) => committer.settleDoubts().then(() => release(...which)),
     }),
     history: part("history", "repeatable read"),
     retention: part("retention", "read committed"),

@@ -159,7 +159,8 @@ export function claimQueries(session: Session): ClaimStore {
       return named.map(({ owner }) => owner as string);
     },
 
-    async release(owner) {
+    async release(owner, waiting) {
+      const chosen = waiting && and(dialect.among(runs.key, waiting), eq(runs.status, "waiting"));
       const ifRunning = (then: SQL, otherwise: SQL): SQL =>
         sql`case when ${runs.status} = 'running' then ${then} else ${otherwise} end`;
       const released = await db
@@ -170,7 +171,7 @@ export function claimQueries(session: Session): ClaimStore {
           recoveries: sql`${runs.recoveries} + ${ifRunning(sql`1`, sql`0`)}`,
           wakeAt: ifRunning(sql`0`, sql`${runs.wakeAt}`),
         })
-        .where(owner === null ? isLeft : ownedBy(owner))
+        .where(and(owner === null ? isLeft : ownedBy(owner), chosen))
         .returning({ key: runs.key });
       return released.length;
     },
