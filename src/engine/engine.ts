@@ -98,7 +98,7 @@ export class Engine {
     return this.dormant;
   }
 
-  /** The handle of an unfinished run, wherever that is. It must be watched at once. */
+  /** The handle of an unfinished run, wherever that is. It must be watched or held at once. */
   handleOf(ref: RunRef): RunHandle {
     return (
       this.find(ref.key)?.handle ??

@@ -43,6 +43,11 @@ export class RunHandle {
     };
   }
 
+  /** The engine forgets a handle that nobody watches once its run leaves memory. This keeps it, until what it gives is called. */
+  hold(): () => void {
+    return this.watch(() => undefined);
+  }
+
   /** Resolves once `holds` is true of the run's progress, or the run has ended. */
   until(holds: (progress: Progress) => boolean = () => false): Promise<Progress> {
     return new Promise((resolve) => {

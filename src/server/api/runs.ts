@@ -219,8 +219,7 @@ export const runs = router({
       const leaving = new AbortController();
       signal?.addEventListener("abort", () => leaving.abort());
       const handle = app.engine.handleOf(ref);
-      // Watched throughout, so that it stays the same handle between one commit and the next.
-      const unwatch = handle.watch(() => undefined);
+      const release = handle.hold();
       try {
         for (let seen = input.lastEventId ?? -1; !leaving.signal.aborted; ) {
           const changed = nextCommit(handle, leaving.signal);
@@ -239,7 +238,7 @@ export const runs = router({
         }
       } finally {
         leaving.abort();
-        unwatch();
+        release();
       }
     }),
 });

@@ -43,10 +43,10 @@ export class Deliveries {
   private async settle(route: Route, dedupe: string, trigger: StepResult, tries = 3): Promise<Delivery> {
     const found = await this.findOrStart(route, dedupe, trigger);
     if (!("run" in found)) return found;
-    // A run may leave memory once it is stored, and a handle that nobody watches then never hears of it again.
-    const unwatch = found.run.watch(() => undefined);
+    // It may leave memory once it is stored, before the callers have begun to watch it.
+    const release = found.run.hold();
     const isRefused = !(await found.run.stored()) && found.run.progress.refused;
-    setImmediate(unwatch);
+    setImmediate(release);
     return isRefused && tries > 1 ? this.settle(route, dedupe, trigger, tries - 1) : found;
   }
 

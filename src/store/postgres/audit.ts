@@ -2,6 +2,7 @@ import { nextKey } from "../../engine/run-id";
 import type { AuditStore, NewEntry } from "../audit";
 import { fold, inStory, NO_SEQUEL, type Sequel } from "../sql/audit";
 import type { Postgres } from "./database";
+import { Groups } from "./groups";
 import type { PostgresSession } from "./session";
 
 const MOST_AT_ONCE = 1000;
@@ -33,60 +34,37 @@ const ADD = `with added as (
     on conflict (${SORT}) do update set count = audit_tallies.count + excluded.count
   ) select key from added`;
 
-interface Group {
-  entries: NewEntry[];
-  written: Promise<void>;
+/** An entry that may be folded into an earlier one is written alone. */
+function groupSize(line: { item: NewEntry }[]): number {
+  const end = line.findIndex(({ item }, i) => i === MOST_AT_ONCE || inStory(item));
+  return end < 0 ? line.length : Math.max(end, 1);
 }
 
 /** Writes entries in the order given. Those that come during one write share the next. */
 export class AuditWriter implements Pick<AuditStore, "append"> {
   private lastKey = 0;
-  private open?: Group;
-  private last = Promise.resolve();
+  private readonly groups = new Groups<NewEntry>({
+    atOnce: 1,
+    patienceMs: PATIENCE_MS,
+    sizeOf: groupSize,
+    write: (entries) => this.write(entries).then(() => []),
+  });
 
   constructor(private readonly postgres: Postgres) {}
 
-  readonly append = (entry: NewEntry): Promise<void> => {
-    if (inStory(entry)) {
-      this.open = undefined;
-      return this.inTurn(() =>
-        this.postgres.transaction("read committed", async (session) => {
-          const sequel = await fold(session, entry);
-          if (sequel !== "folded") await this.add(session, [entry], sequel);
-        }),
-      );
-    }
-    if (!this.open || this.open.entries.length === MOST_AT_ONCE) this.open = this.newGroup();
-    this.open.entries.push(entry);
-    return this.open.written;
-  };
+  readonly append = (entry: NewEntry): Promise<void> => this.groups.add(entry);
 
-  /** Resolves once all that was appended so far has been written, or has failed. */
   idle(): Promise<void> {
-    return this.last.catch(() => undefined);
+    return this.groups.idle();
   }
 
-  private newGroup(): Group {
-    const entries: NewEntry[] = [];
-    const close = (): void => {
-      if (this.open?.entries === entries) this.open = undefined;
-    };
-    const written = this.inTurn(() => {
-      close();
-      return this.postgres.transaction("none", (session) => this.add(session, entries, NO_SEQUEL));
+  private write(entries: NewEntry[]): Promise<void> {
+    const first = entries[0] as NewEntry;
+    if (!inStory(first)) return this.postgres.transaction("none", (session) => this.add(session, entries, NO_SEQUEL));
+    return this.postgres.transaction("read committed", async (session) => {
+      const sequel = await fold(session, first);
+      if (sequel !== "folded") await this.add(session, [first], sequel);
     });
-    written.catch(close);
-    return { entries, written };
-  }
-
-  /** While the database is away, those in line fail together, rather than each after a timeout of its own. */
-  private inTurn(write: () => Promise<void>): Promise<void> {
-    const asked = performance.now();
-    const written = this.last.then(write, (error) =>
-      performance.now() - asked < PATIENCE_MS ? write() : Promise.reject(error),
-    );
-    this.last = written;
-    return written;
   }
 
   /** Takes out of `entries` those that it has added. A key can be taken, by whoever had this lane before. */

@@ -5,14 +5,9 @@ import { hasOccasion, occasionTaker } from "../sql/begin";
 import { effectWriter } from "../sql/effects";
 import { lost, refused, unavailable } from "../sql/errors";
 import type { Postgres } from "./database";
+import { Groups } from "./groups";
 import type { PostgresSession } from "./session";
 import { type Outcome, writeCommits } from "./write";
-
-interface Waiter {
-  commit: Commit;
-  resolve(outcome: Outcome | undefined): void;
-  reject(error: unknown): void;
-}
 
 /** While these are under way, the next batch gathers. */
 const BATCHES_AT_ONCE = 2;
@@ -25,11 +20,27 @@ const writersOf = memoize((session: PostgresSession) => ({
 }));
 writersOf.cache = new WeakMap();
 
+function batchSize(line: { item: Commit }[]): number {
+  const keys = new Set<number>();
+  let bytes = 0;
+  for (const { item: commit } of line) {
+    // A run that was lost and taken up again may have a commit of each epoch.
+    if (keys.has(commit.key)) break;
+    bytes += commit.steps.length + (commit.texts?.length ?? 0);
+    if (keys.add(commit.key).size === BATCH_COMMITS || bytes > BATCH_BYTES) break;
+  }
+  return keys.size;
+}
+
 /** Commits to PostgreSQL. Those that touch only their own run share one statement, and the others get a transaction each. */
 export class Committer {
-  private readonly waiters: Waiter[] = [];
+  private readonly batches = new Groups<Commit, Outcome | undefined>({
+    atOnce: BATCHES_AT_ONCE,
+    patienceMs: 0,
+    sizeOf: batchSize,
+    write: (batch) => this.together(batch),
+  });
   private readonly underWay = new Set<Promise<unknown>>();
-  private batches = 0;
   /** New runs whose callers were refused, though the database may have stored them before the connection broke. */
   private doubtful: Commit[] = [];
 
@@ -37,7 +48,7 @@ export class Committer {
 
   readonly commit = async (commit: Commit): Promise<void> => {
     const { row, effects } = commit;
-    const outcome = await (effects || (row && hasOccasion(row)) ? this.alone(commit) : this.together(commit));
+    const outcome = await (effects || (row && hasOccasion(row)) ? this.alone(commit) : this.batches.add(commit));
     if (outcome === "lost") throw lost();
     if (outcome === "clash") throw unavailable();
   };
@@ -61,10 +72,7 @@ export class Committer {
   }
 
   async close(): Promise<void> {
-    do {
-      this.flush();
-      await Promise.allSettled(this.underWay);
-    } while (this.waiters.length > 0);
+    await Promise.allSettled([this.batches.idle(), ...this.underWay]);
   }
 
   private alone(commit: Commit): Promise<Outcome | undefined> {
@@ -89,44 +97,17 @@ export class Committer {
     if (row && !row.meta?.parent && !hasOccasion(row)) this.doubtful.push(commit);
   }
 
-  private together(commit: Commit): Promise<Outcome | undefined> {
-    return new Promise((resolve, reject) => {
-      if (this.waiters.push({ commit, resolve, reject }) === 1) setImmediate(() => this.flush());
-    });
-  }
-
-  private flush(): void {
-    if (this.waiters.length === 0 || this.batches >= BATCHES_AT_ONCE) return;
-    const keys = new Set<number>();
-    let bytes = 0;
-    for (const { commit } of this.waiters) {
-      // A run that was lost and taken up again may have a commit of each epoch.
-      if (keys.has(commit.key)) break;
-      bytes += commit.steps.length + (commit.texts?.length ?? 0);
-      if (keys.add(commit.key).size === BATCH_COMMITS || bytes > BATCH_BYTES) break;
-    }
-    this.batches++;
-    this.track(this.write(this.waiters.splice(0, keys.size))).then(() => {
-      this.batches--;
-      this.flush();
-    });
-  }
-
-  private async write(batch: Waiter[]): Promise<void> {
+  private async together(batch: Commit[]): Promise<(Outcome | undefined)[]> {
     let sent = false;
     try {
       const outcomes = await this.postgres.transaction("none", (session) => {
         sent = true;
-        return writeCommits(
-          session,
-          batch.map(({ commit }) => commit),
-        );
+        return writeCommits(session, batch);
       });
-      for (const { commit, resolve } of batch) resolve(outcomes.get(commit.key));
+      return batch.map(({ key }) => outcomes.get(key));
     } catch (error) {
-      if (sent) for (const { commit } of batch) this.doubt(commit);
-      // Those behind it would only wait as long again.
-      for (const { reject } of [...batch, ...this.waiters.splice(0)]) reject(error);
+      if (sent) for (const commit of batch) this.doubt(commit);
+      throw error;
     }
   }
 

@@ -9,8 +9,9 @@ import { COMMIT_WIDTH, type PackedCommits, unpackCommit } from "./messages";
 import { runs } from "./schema-runs";
 
 /**
- * It is called inside the transaction of a whole group. It adds the keys of the new runs
- * that it refuses to `refused`. No epoch is checked, since only one process can have the database.
+ * Prepares the statements that write commits. What it gives is called inside the transaction of a whole group, and adds
+ * the keys of the new runs that it refuses to `refused`. No epoch is checked, since only one process can have the
+ * database.
  */
 export function commitWriter(
   db: Database,
