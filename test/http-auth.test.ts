@@ -87,7 +87,8 @@ describe("OAuth2 client credentials", () => {
     ["never answers", () => undefined, "timeout"],
   ])("nothing is sent if the token URL %s", async (_, behave, code) => {
     const [tokens, before] = [await upstream(behave), echo.seen.length];
-    const outcome = await send(echo.url, { auth: { ...auth, tokenUrl: tokens.url }, timeout: 1 });
+    const timeout = code === "timeout" ? 1 : 30;
+    const outcome = await send(echo.url, { auth: { ...auth, tokenUrl: tokens.url }, timeout });
     expect([outcome.code, echo.seen.length]).toEqual([code, before]);
   });
 

@@ -209,7 +209,7 @@ test("a step with much data ends a stretch, and a journal of many pieces is resu
   const roomy = { maxRunBytes: 2 ** 24 };
   const first = rigOf(plan, () => undefined, roomy);
   first.start("x".repeat(2 ** 20));
-  await vi.waitFor(() => expect(first.paths).toEqual(["/last"]));
+  await expect.poll(() => first.paths).toEqual(["/last"]);
   expect(first.commits.map((commit) => Object.keys(statusesOf([commit])))).toEqual([["start"], ["copy"], ["api"]]);
   const second = rigOf(plan, undefined, roomy);
   expect((await second.resume(first.commits)).status).toBe("succeeded");

@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, chownSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -64,10 +64,12 @@ const SERVERS = {
 /** Why a test of these types of database has to be skipped, if it does. */
 export const missingDatabase = (...types) => missing(...types.flatMap((type) => SERVERS[type]?.program ?? []));
 
+/** It is left in TIME_WAIT, so that Linux gives it to no other test that listens on port 0 meanwhile. */
 export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
+  const probe = createServer((socket) => socket.end()).listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
+  await once(connect(port, "127.0.0.1").resume(), "close");
   await promisify(probe.close).call(probe);
   return port;
 }

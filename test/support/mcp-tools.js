@@ -1,4 +1,5 @@
 // The tools that the tests' MCP servers have. Run by itself, this is such a server on stdio.
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { ProtocolError, Server } from "@modelcontextprotocol/server";
 
@@ -40,7 +41,8 @@ export function makeServer(state) {
     if (name === "crash") process.stderr.write(`Bad key ${process.env.TRACKER_KEY}\n`, () => process.exit(3));
     if (name === "hang" || name === "crash") {
       state.events.push("hanging");
-      await new Promise((resolve) => signal.addEventListener("abort", resolve));
+      // A busy server reads the call and its cancelling together.
+      if (!signal.aborted) await once(signal, "abort");
       state.events.push("cancelled");
     }
     if (name === "events") return text(JSON.stringify(state.events));

@@ -11,6 +11,8 @@ export async function startUpstream(
   { host = "127.0.0.1", server = createServer() } = {},
 ) {
   const seen = [];
+  // Or it could close an idle connection just as a slow or frozen server sends on it.
+  server.keepAliveTimeout = 0;
   server.on("request", async (request, response) => {
     const bytes = await buffer(request).catch(() => Buffer.alloc(0));
     const { method, url, headers, rawHeaders, socket } = request;
