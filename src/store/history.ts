@@ -62,7 +62,7 @@ export interface Pruning {
   /** A run is deleted if it ended before this time, and a failed live run if it ended before `failedEnded`. */
   ended: number;
   failedEnded: number;
-  /** It stops once it has freed about this much. */
+  /** It looks at no more runs than hold about this much, but at one at least. */
   bytes?: number;
   /** For when others may prune too: it frees no more than brings the database and the files down to this size. */
   downTo?: number;
@@ -76,8 +76,8 @@ export interface Deleted {
 }
 
 export interface RetentionStore {
-  /** Looks at up to `limit` runs, oldest first, and gives their space back. `next` is absent once all were looked at. */
-  prune(pruning: Pruning): Promise<Deleted & { next?: number; database: number }>;
+  /** Looks at up to `limit` runs, oldest first, and gives their space back. `next` is absent once it finds none. */
+  prune(pruning: Pruning): Promise<Deleted & { seen: number; next?: number; database: number }>;
   /** Deletes up to `limit` each of the dedupe keys, idle chats and tested drafts from before these times, and tells how many. */
   pruneRest(deliveriesKey: number, time: number, limit: number): Promise<number>;
   /** Forgets, and gives the ids of, up to `limit` files that outlived their runs in a state or a chat, and are now let go. */

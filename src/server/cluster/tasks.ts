@@ -1,11 +1,10 @@
 import { chunk, difference } from "lodash-es";
 import { NEAR_MS } from "../../engine/pauses";
 import type { App } from "../app";
-import { auditPruner } from "../audit/retention";
-import { PRUNE_MS } from "../runs/duties";
+import { pruner } from "../runs/duties";
 import { splitDue } from "../runs/poller";
 import { reportFailures } from "../runs/reports";
-import { prune } from "../runs/retention";
+import { PRUNE_MS } from "../runs/retention";
 import { Schedules } from "../runs/schedules";
 import type { Task, TaskQueue } from "./queue";
 
@@ -31,7 +30,7 @@ export class Tasks {
   /** Aborted once this process is stopping. */
   readonly stopper = new AbortController();
   private readonly schedules: Schedules;
-  private readonly pruneAudit: (signal: AbortSignal) => Promise<void>;
+  private readonly prune: (signal: AbortSignal) => Promise<void>;
 
   /** A process that seems dead has `graceMs` to show otherwise, since all seem so when the database has been away. */
   constructor(
@@ -40,7 +39,7 @@ export class Tasks {
     private readonly graceMs: number,
   ) {
     this.schedules = new Schedules(app);
-    this.pruneAudit = auditPruner(app);
+    this.prune = pruner(app);
   }
 
   async perform(task: Task): Promise<void> {
@@ -61,8 +60,7 @@ export class Tasks {
       case "release":
         return this.release(task.owner);
       case "prune":
-        await prune(app, signal);
-        return this.pruneAudit(signal);
+        return this.prune(signal);
     }
   }
 

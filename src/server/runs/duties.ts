@@ -3,11 +3,8 @@ import type { App } from "../app";
 import { auditPruner } from "../audit/retention";
 import { Chores } from "./chores";
 import { BATCH, POLL_MS, poll } from "./poller";
-import { prune } from "./retention";
+import { outgrowsCap, PRUNE_MS, prune } from "./retention";
 import { Schedules } from "./schedules";
-
-export const PRUNE_MS = 10_000;
-const HURRIED_PRUNE_MS = 1000;
 
 /** The work that no request starts. A process that stops calls these in order. */
 export interface Duties {
@@ -21,14 +18,15 @@ export interface Duties {
   leave?(): Promise<void>;
 }
 
-/** A server at full load writes much in `PRUNE_MS`, so one that has just met its cap looks more often. */
-function pruner(app: App): (signal: AbortSignal) => Promise<void> {
-  const beats = PRUNE_MS / HURRIED_PRUNE_MS;
-  let sinceFull = beats;
+/** Gives the chore that is begun every `PRUNE_MS`, by a server alone or by one of a cluster. */
+export function pruner(app: App): (signal: AbortSignal) => Promise<void> {
+  const pruneAudit = auditPruner(app);
   return async (signal) => {
-    const isDue = sinceFull < beats || sinceFull % beats === 0;
-    sinceFull++;
-    if (isDue && (await prune(app, signal))) sinceFull = 0;
+    for (let isDue = true; isDue; ) {
+      await pruneAudit(signal);
+      const size = await prune(app, signal);
+      isDue = await outgrowsCap(app, size, signal);
+    }
   };
 }
 
@@ -41,10 +39,7 @@ export async function workAlone(app: App): Promise<Duties> {
   for (const some of chunk(left, BATCH)) await dispatcher.wake(some.map(({ key }) => key));
   await dispatcher.review(true);
   const schedules = new Schedules(app);
-  const newWork = new Chores(app)
-    .every(POLL_MS, () => schedules.fire())
-    .every(HURRIED_PRUNE_MS, pruner(app))
-    .every(PRUNE_MS, auditPruner(app));
+  const newWork = new Chores(app).every(POLL_MS, () => schedules.fire()).every(PRUNE_MS, pruner(app));
   const oldWork = new Chores(app).every(POLL_MS, () => poll(app));
   return { stopNew: () => newWork.stop(), stopOld: () => oldWork.stop() };
 }

@@ -6,13 +6,18 @@ import { DEDUPE_MS } from "../../store/runs";
 import type { App } from "../app";
 
 export const DAY_MS = 86_400_000;
+export const PRUNE_MS = 10_000;
+const WATCH_MS = 1000;
 /** Few enough that a webhook's commit never waits long behind them. */
 const BATCH = 40;
-const LARGEST_BATCH = 1000;
+/** Runs go in slices that take a few milliseconds. Smaller ones would cost more in statements and syncs than in rows. */
+const [SLICE_RUNS, SLICE_BYTES] = [1000, 2 * 2 ** 20];
+/** To keep up, a slice may be this many times as large. */
+const FASTEST_PACE = 16;
 const REST_MS = 10;
 /** It goes a little below the cap, so that it need not begin again at once. */
 const ENOUGH_SHARE = 0.95;
-/** And it aims lower still. Else new runs would keep it just short, and it would read whole batches to delete a few. */
+/** And it aims lower still. Else new runs would keep it just short, and it would never end. */
 const TARGET_SHARE = 0.94;
 
 function removeFiles({ services }: App, ids: string[]): Promise<void> {
@@ -30,8 +35,8 @@ export async function followUp(app: App, { count, files }: Deleted): Promise<num
   return count;
 }
 
-/** Deletes what is too old, and then the oldest runs for as long as the data is over its cap. It tells whether the cap took any. */
-export async function prune(app: App, signal: AbortSignal): Promise<boolean> {
+/** Deletes what is too old, and then the oldest runs for as long as the data is over its cap. It gives the size that is left. */
+export async function prune(app: App, signal: AbortSignal): Promise<number> {
   const { store, settings } = app;
   const { days, failedDays, maxBytes } = settings.retention;
   const now = Date.now();
@@ -43,40 +48,60 @@ export async function prune(app: App, signal: AbortSignal): Promise<boolean> {
   await repeat(() => store.retention.tidy());
   let { database, files } = await store.history.size();
 
-  async function sweep(endedBefore: number, until: number, target?: number): Promise<number> {
+  async function sweep(endedBefore: number, until: number, target?: number): Promise<void> {
     const surplus = (): number => (target === undefined ? Number.POSITIVE_INFINITY : database + files - target);
     const isEnough = (): boolean => target !== undefined && database + files <= maxBytes * ENOUGH_SHARE;
-    let [limit, deleted] = [BATCH, 0];
+    let [pace, seen] = [1, BATCH];
     for (let from: number | undefined = 0; from !== undefined && !isEnough() && !signal.aborted; ) {
       // Far over the cap, keeping up matters more than staying out of the way.
       const urgent = database + files > maxBytes * 1.25;
+      if (urgent) pace = FASTEST_PACE;
       const done = await store.retention.prune({
         from,
         before: keyAt(until),
         ended: endedBefore,
         failedEnded,
-        bytes: surplus(),
+        bytes: Math.min(surplus(), SLICE_BYTES * pace),
         downTo: app.postgres && target,
-        limit: urgent ? LARGEST_BATCH : limit,
+        // Where runs are large, it would weigh many to delete a few.
+        limit: Math.min(seen * 2, Math.floor(SLICE_RUNS * pace)),
       });
       app.metrics.pruned += done.count;
-      deleted += await followUp(app, done);
-      // Batches grow for as long as new runs fill the space faster than they free it.
-      limit = clamp(done.database > database ? limit * 2 : Math.floor(limit * 0.98), BATCH, LARGEST_BATCH);
+      await followUp(app, done);
+      // Slices grow for as long as new runs fill the space faster than they free it.
+      pace = clamp(done.count > 0 && done.database > database ? pace * 2 : pace * 0.9, 1, FASTEST_PACE);
       files -= done.files.reduce((sum, { size }) => sum + size, 0);
-      ({ database, next: from } = done);
+      ({ database, seen, next: from } = done);
       if (done.count > 0 && !urgent) await sleep(REST_MS);
     }
-    return deleted;
   }
 
   await sweep(ended, Math.max(ended, failedEnded));
-  const isFull = database + files > maxBytes && (await sweep(now, now, maxBytes * TARGET_SHARE)) > 0;
+  if (database + files > maxBytes) await sweep(now, now, maxBytes * TARGET_SHARE);
   await repeat(() => store.retention.pruneRest(keyAt(now - DEDUPE_MS), ended, BATCH));
   await repeat(() => store.retention.tidy());
   await removeFiles(app, await store.retention.releaseFiles(BATCH * 25));
   await app.shared.sweep();
   await app.services.files.sweep?.(now);
   await store.retention.checkpoint();
-  return isFull;
+  return database + files;
+}
+
+/**
+ * A server at full load writes much in `PRUNE_MS`. So the size is watched for as long as it grows fast enough to pass
+ * the cap in that time. This tells whether it has passed it.
+ */
+export async function outgrowsCap({ store, settings }: App, size: number, signal: AbortSignal): Promise<boolean> {
+  const { maxBytes } = settings.retention;
+  // Adding up many files takes long, and most servers are far from their cap.
+  if (size < maxBytes / 2) return false;
+  for (let last = size; ; ) {
+    await sleep(WATCH_MS, undefined, { signal }).catch(() => undefined);
+    if (signal.aborted) return false;
+    const { database, files } = await store.history.size();
+    const growth = database + files - last;
+    last += growth;
+    if (growth <= 0 || last + growth * (PRUNE_MS / WATCH_MS) <= maxBytes) return false;
+    if (last > maxBytes) return true;
+  }
 }

@@ -35,6 +35,7 @@ export function postgresSession(client: Client, self: Self): PostgresSession {
       const { sql: text, params } = grammar.sqlToQuery(query);
       return (await client.query({ text, rowMode: "array" }, params)).rows;
     },
+    changes: async (statement) => (await db.execute(statement)).rowCount ?? 0,
     among: (column, numbers) => sql`${column} = any(${sql.param(numbers)}::bigint[])`,
     jsonAt,
     jsonObject: sql`json_build_object`,

@@ -32,6 +32,7 @@ const ADD_SPAN = `insert into run_spans (start, stop, bytes, unsettled_at) selec
   from (select ${END} as start, key as stop from runs where key >= ${END} order by key offset ${SPAN_RUNS} limit 1) as next`;
 const WEIGH = `update run_spans set bytes = ${BYTES}, unsettled_at = ${UNSETTLED_AT} where stop in`;
 const OF_KEYS = "(select (select min(stop) from run_spans where stop > key) from unnest($3::bigint[]) as key)";
+const OF_RANGE = "(select stop from run_spans where stop > $3::bigint and start <= $4::bigint)";
 const STALEST = `(select stop from run_spans where unsettled_at < $1::bigint - ${AGAIN_MS}
   order by unsettled_at limit ${SPANS_AT_A_TIME})`;
 
@@ -47,6 +48,8 @@ export function postgresSpace(client: Client): Space {
     async freed(keys) {
       if (keys.length > 0) await write(`${WEIGH} ${OF_KEYS}`, keys);
     },
+
+    freedBetween: async (first, last) => void (await write(`${WEIGH} ${OF_RANGE}`, first, last)),
 
     async tidy() {
       await client.query({ text: `delete from run_spans where bytes = 0 and stop < ${END}` });

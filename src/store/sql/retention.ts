@@ -1,7 +1,7 @@
-import { and, eq, gte, inArray, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, between, eq, inArray, isNull, lt, not, type SQL, sql } from "drizzle-orm";
 import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
 import { formatRunId, parseRunId } from "../../engine/run-id";
-import type { Deleted, RetentionStore } from "../history";
+import type { Deleted, Pruning, RetentionStore } from "../history";
 import { sizeOf } from "./history";
 import { runSelectors } from "./queries";
 import type { Session } from "./session";
@@ -11,6 +11,13 @@ const ROW_BYTES = 100;
 
 /** Stands in `run_files` for the runs, now deleted, that put a file in a state or a chat. */
 export const NO_RUN = 0;
+
+/** Runs that follow each other, by their first and last key. */
+interface Slice {
+  count: number;
+  first: number;
+  last: number;
+}
 
 export function retentionQueries(session: Session): RetentionStore {
   const { db, dialect } = session;
@@ -62,53 +69,83 @@ export function retentionQueries(session: Session): RetentionStore {
     return { count: keys.length, files: await orphans([...files.values()]) };
   }
 
+  /** The first runs from `from` on: at most `limit`, and no more than hold `bytes`, unless it is only one. */
+  async function sliceOf(from: number, before: number, limit: number, bytes: number): Promise<Slice | undefined> {
+    const [found] = await dialect.values<[number, number, number, number]>(sql`select seen, low, high, size
+        + (select coalesce(sum(octet_length(steps) + coalesce(octet_length(sealed), 0) + coalesce(octet_length(texts), 0)), 0)
+          from commits where run_key between low and high)
+        + (select coalesce(sum(f.size), 0) from run_files as f where run_key between low and high)
+      from (select count(*) as seen, min(key) as low, max(key) as high, coalesce(sum(size), 0) as size
+        from (select key, octet_length(steps) as size from runs
+          where key >= ${from} and key < ${before} order by key limit ${limit}) as page) as slice`);
+    if (!found?.[0]) return undefined;
+    const [count, first, last, data] = found;
+    const size = data + count * ROW_BYTES;
+    if (size <= bytes || count === 1) return { count, first, last };
+    return sliceOf(first, before, Math.max(1, Math.floor((count * bytes) / size)), bytes);
+  }
+
+  function expired({ ended, failedEnded }: Pruning): SQL {
+    const endedBefore = (time: number): SQL => sql`${runs.startedAt} + ${runs.ms} < ${Math.ceil(time)}`;
+    // Kept whatever its age: one that is unfinished, or yet to be reported, or whose caller may still ask for its answer.
+    return sql`${runs.ms} is not null and ${runs.wakeAt} is null
+      and case when ${runs.status} = 'failed' and ${runs.mode} = 'live' then ${endedBefore(failedEnded)} else ${endedBefore(ended)} end
+      and (runs.parent_key is null or (select 1 from runs as parent where parent.key = runs.parent_key and parent.ms is null) is null)`;
+  }
+
+  /** Most runs are no retry, and have no file and no signal. They go as a range, and no row of theirs is handed over. */
+  async function removePlain({ first, last }: Slice, goes: SQL): Promise<number> {
+    // Ids sort as their keys do.
+    const [low, high] = [formatRunId({ key: first, token: "" }), formatRunId({ key: last + 1, token: "" })];
+    const lines = await dialect.values<[string]>(
+      sql`select distinct origin from signals where origin >= ${low} and origin < ${high}`,
+    );
+    const signalled = lines.flatMap(([id]) => parseRunId(id)?.key ?? []);
+    const count = await dialect.changes(sql`delete from runs where key between ${first} and ${last} and ${goes}
+      and retry_of is null and origin is null and ${not(dialect.among(runs.key, signalled))}
+      and key not in (select run_key from run_files where run_key between ${first} and ${last})`);
+    if (count === 0) return 0;
+    await dialect.changes(sql`delete from commits where run_key between ${first} and ${last}
+      and run_key not in (select key from runs where key between ${first} and ${last})`);
+    await dialect.space.freedBetween(first, last);
+    return count;
+  }
+
+  async function removeOthers({ first, last }: Slice, goes: SQL): Promise<Deleted> {
+    const { key, token, origin, retryOf } = runs;
+    const left = await db
+      .select({ key, token, origin, retryOf })
+      .from(runs)
+      .where(and(between(key, first, last), goes))
+      .orderBy(key);
+    // A retry is what keeps the run before it from being retried again, so it never goes first.
+    const doomed = new Map<number, (typeof left)[number]>();
+    const stays = async (other = NO_RUN): Promise<boolean> =>
+      !doomed.has(other) && (await db.select({ key }).from(runs).where(eq(key, other))).length > 0;
+    for (const run of left) if (!run.retryOf || !(await stays(parseRunId(run.retryOf)?.key))) doomed.set(run.key, run);
+    return remove([...doomed.values()]);
+  }
+
   return {
-    async prune({ from, before, ended, failedEnded, limit, downTo, bytes = Number.POSITIVE_INFINITY }) {
+    async prune(pruning) {
       await takeTurn();
+      const { from, before, limit, downTo } = pruning;
+      let { bytes = Number.POSITIVE_INFINITY } = pruning;
       if (downTo !== undefined) {
         const { database, files } = await sizeOf(session);
         bytes = Math.min(bytes, database + files - downTo);
-        if (bytes <= 0) return { count: 0, files: [], database };
       }
-      const { key, token, origin, retryOf } = runs;
-      const endedBefore = (time: number): SQL => sql`${runs.startedAt} + ${runs.ms} < ${Math.ceil(time)}`;
-      // Kept whatever its age: one that is unfinished, or yet to be reported, or whose caller may still ask for its answer.
-      const goes = sql<boolean>`${runs.ms} is not null and ${runs.wakeAt} is null
-        and case when ${runs.status} = 'failed' and ${runs.mode} = 'live' then ${endedBefore(failedEnded)} else ${endedBefore(ended)} end
-        and (select 1 from runs as parent where parent.key = runs.parent_key and parent.ms is null) is null`;
-      const size = sql<number>`${ROW_BYTES} + coalesce(octet_length(runs.steps), 0)
-        + (select coalesce(sum(octet_length(c.steps) + coalesce(octet_length(c.sealed), 0) + coalesce(octet_length(c.texts), 0)), 0)
-          from commits as c where c.run_key = runs.key)
-        + (select coalesce(sum(f.size), 0) from run_files as f where f.run_key = runs.key)`;
-      // Drizzle would take longer to shape these rows than the database takes to delete them.
-      const rows = await dialect.values<[number, string, string | null, string | null, boolean, number]>(
-        sql`select ${key}, ${token}, ${origin}, ${retryOf}, ${goes}, ${size} from ${runs}
-          where ${and(gte(key, from), lt(key, before))} order by 1 limit ${limit}`,
-      );
-      const seen = rows.map(([key, token, origin, retryOf, goes, size]) => ({
-        key,
-        token,
-        origin,
-        retryOf,
-        goes,
-        size,
-      }));
-      // A retry is what keeps the run before it from being retried again, so it never goes first.
-      const doomed = new Map<number, (typeof seen)[number]>();
-      const stays = async (other = NO_RUN): Promise<boolean> =>
-        !doomed.has(other) && (await db.select({ key }).from(runs).where(eq(key, other))).length > 0;
-      let [freed, last] = [0, from];
-      for (const run of seen) {
-        if (freed >= bytes) break;
-        last = run.key;
-        if (!run.goes || (run.retryOf && (await stays(parseRunId(run.retryOf)?.key)))) continue;
-        doomed.set(run.key, run);
-        freed += run.size;
-      }
+      const slice = bytes > 0 ? await sliceOf(from, before, limit, bytes) : undefined;
+      if (!slice) return { count: 0, files: [], seen: 0, database: await dialect.space.used() };
+      const goes = expired(pruning);
+      const plain = await removePlain(slice, goes);
+      const { count, files } = await removeOthers(slice, goes);
       return {
-        ...(await remove([...doomed.values()])),
+        count: plain + count,
+        files,
+        seen: slice.count,
+        next: slice.last + 1,
         database: await dialect.space.used(),
-        next: seen.length < limit && freed < bytes ? undefined : last + 1,
       };
     },
 

@@ -10,12 +10,14 @@ export type Tables = Pick<typeof postgres, keyof typeof sqlite>;
 /** Holds if the column has one of `texts` anywhere, in any case of ASCII letters, and does not have `notBeside`. */
 export type Search = Record<"inText" | "inBytes", (column: SQLWrapper, texts: string[], notBeside?: string) => SQL>;
 
-/** The room that the data takes. Only one transaction at a time may call `freed` or `tidy`. */
+/** The room that the data takes. Only one transaction at a time may tell it of deletions, or call `tidy`. */
 export interface Space {
   /** In bytes. It falls as runs are deleted. */
   used(): Promise<number>;
   /** Hears that the runs with these keys were deleted. */
   freed(keys: number[]): Promise<void>;
+  /** The same for some of the runs from one key to another. */
+  freedBetween(first: number, last: number): Promise<void>;
   /** Does a little upkeep, and gives 0 once none is left. */
   tidy(): Promise<number>;
   checkpoint(): Promise<void>;
@@ -25,6 +27,8 @@ export interface Space {
 export interface Dialect {
   /** The rows of a query written in SQL, each as an array. */
   values<Row extends unknown[]>(query: SQL): Promise<Row[]>;
+  /** Runs a statement written in SQL, and tells how many rows it changed. */
+  changes(statement: SQL): Promise<number>;
   /** Holds for any number of whole numbers, which travel as one parameter. */
   among(column: SQLWrapper, numbers: number[]): SQL;
   /** The text of a JSON array of what a document holds at two or more paths, such as `node.type`. It is read once. */

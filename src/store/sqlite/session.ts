@@ -9,6 +9,7 @@ import * as tables from "./tables";
 export function sqliteSession(db: Database): Session {
   const dialect: Dialect = {
     values: async (query) => db.values(query),
+    changes: async (statement) => db.run(statement).changes,
     among: (column, numbers) => sql`${column} in (select value from json_each(${JSON.stringify(numbers)}))`,
     jsonAt: (document, paths) => sql`json_extract(${document}, ${sql.raw(paths.map((path) => `'$.${path}'`).join())})`,
     jsonObject: sql`json_object`,

@@ -20,6 +20,7 @@ export function sqliteSpace({ $client: client }: Database): Space {
   return {
     used: async () => (count("page_count") - count("freelist_count")) * count("page_size"),
     freed: async () => void (await giveBack()),
+    freedBetween: async () => void (await giveBack()),
     tidy: giveBack,
     checkpoint: async () => void client.pragma("wal_checkpoint(PASSIVE)"),
   };
