@@ -19,7 +19,13 @@ interface Slice {
   last: number;
 }
 
-export function retentionQueries(session: Session): RetentionStore {
+interface RetentionQueries extends RetentionStore {
+  /** What `prune` would look at. It only reads, so another connection can find it. */
+  slice(pruning: Pruning): Promise<Slice | undefined>;
+  prune(pruning: Pruning, slice?: Slice): ReturnType<RetentionStore["prune"]>;
+}
+
+export function retentionQueries(session: Session): RetentionQueries {
   const { db, dialect } = session;
   const { chats, commits, deliveries, flows, runFiles, runs, signals, states, versions } = session.tables;
   const { selectRuns } = runSelectors(session);
@@ -85,6 +91,20 @@ export function retentionQueries(session: Session): RetentionStore {
     return sliceOf(first, before, Math.max(1, Math.floor((count * bytes) / size)), bytes);
   }
 
+  async function nextSlice({
+    from,
+    before,
+    limit,
+    downTo,
+    bytes = Number.POSITIVE_INFINITY,
+  }: Pruning): Promise<Slice | undefined> {
+    if (downTo !== undefined) {
+      const { database, files } = await sizeOf(session);
+      bytes = Math.min(bytes, database + files - downTo);
+    }
+    return bytes > 0 ? sliceOf(from, before, limit, bytes) : undefined;
+  }
+
   function expired({ ended, failedEnded }: Pruning): SQL {
     const endedBefore = (time: number): SQL => sql`${runs.startedAt} + ${runs.ms} < ${Math.ceil(time)}`;
     // Kept whatever its age: one that is unfinished, or yet to be reported, or whose caller may still ask for its answer.
@@ -127,15 +147,11 @@ export function retentionQueries(session: Session): RetentionStore {
   }
 
   return {
-    async prune(pruning) {
+    slice: nextSlice,
+
+    async prune(pruning, slice) {
       await takeTurn();
-      const { from, before, limit, downTo } = pruning;
-      let { bytes = Number.POSITIVE_INFINITY } = pruning;
-      if (downTo !== undefined) {
-        const { database, files } = await sizeOf(session);
-        bytes = Math.min(bytes, database + files - downTo);
-      }
-      const slice = bytes > 0 ? await sliceOf(from, before, limit, bytes) : undefined;
+      slice ??= await nextSlice(pruning);
       if (!slice) return { count: 0, files: [], seen: 0, database: await dialect.space.used() };
       const goes = expired(pruning);
       const plain = await removePlain(slice, goes);

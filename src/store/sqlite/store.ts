@@ -1,33 +1,21 @@
-import { statSync } from "node:fs";
 import { remote } from "../sql/remote";
 import type { Store } from "../store";
 import { Batcher } from "./batcher";
-import { WAL_BYTES } from "./messages";
+import { Readers } from "./readers";
 import { Shortcut } from "./shortcut";
 import { Thread } from "./thread";
 
 type Size = Awaited<ReturnType<Store["history"]["size"]>>;
+
+const MANY_RUNS = 100;
 
 /** Opens, and migrates, the database at `path`. `onError` hears of each operation that the database refuses. */
 export async function openSqliteStore(path: string, onError: (message: string) => void): Promise<Store> {
   const writer = await Thread.start(path, false, onError);
   const written = <Part extends object>(part: string, local?: Partial<Part>): Part =>
     remote((method, args) => writer.call(part, method, args), local);
-  let reader: Promise<Thread> | undefined;
-
-  let lastRead: Promise<unknown> = Promise.resolve();
-  let mayRead = lastRead;
-
-  /** The WAL starts over only after a checkpoint that no read overlaps, and reads that follow each other leave none. */
-  const read = <T>(part: string, method: string, args: unknown[]): Promise<T> => {
-    reader ??= Thread.start(path, true, onError);
-    // On a full disk the checkpoint fails, and reading still works.
-    if ((statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0) > WAL_BYTES)
-      mayRead = lastRead.then(() => writer.call("retention", "checkpoint", [])).catch(() => undefined);
-    const result = Promise.all([reader, mayRead]).then(([thread]) => thread.call<T>(part, method, args));
-    lastRead = result.catch(() => undefined);
-    return result;
-  };
+  const readers = new Readers(path, writer, onError);
+  const { read } = readers;
 
   /** Asked for by every server, most of which never need the second thread. But adding up many files takes long. */
   let hasFiles = false;
@@ -35,6 +23,12 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     const found = await (hasFiles ? read<Size>("history", "size", []) : writer.call<Size>("history", "size", []));
     hasFiles = found.files > 0;
     return found;
+  };
+
+  /** Old runs may have to come from the disk. When many go, another thread fetches them, and no commit waits for that. */
+  const prune: Store["retention"]["prune"] = async (pruning) => {
+    const slice = pruning.limit > MANY_RUNS ? await readers.lookUp("retention", "slice", [pruning]) : undefined;
+    return writer.call("retention", "prune", [pruning, slice]);
   };
 
   const shortcut = new Shortcut(path, writer);
@@ -50,8 +44,11 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     versions: written("versions"),
     runs: written<Store["runs"]>("runs", { commit: batcher.commit }),
     claims: written("claims"),
-    retention: written("retention"),
-    history: remote<Store["history"]>((method, args) => read("history", method, args), { size }),
+    retention: written<Store["retention"]>("retention", { prune }),
+    history: remote<Store["history"]>((method, args) => read("history", method, args), {
+      size,
+      get: (...args) => readers.lookUp("history", "get", args),
+    }),
     audit: written<Store["audit"]>("audit", {
       append: batcher.append,
       list: (...args) => read("audit", "list", args),
@@ -62,8 +59,7 @@ export async function openSqliteStore(path: string, onError: (message: string) =
     },
     async close() {
       await batcher.idle();
-      await lastRead;
-      await (await reader)?.close();
+      await readers.close();
       shortcut.close();
       await writer.close();
     },

@@ -8,7 +8,7 @@ import { openDatabase } from "./database";
 import type { Batch, Call, Request, Response } from "./messages";
 import { sqliteSession } from "./session";
 
-// One such thread writes, so that a slow disk never stalls the server. Another does the long reads.
+// One such thread writes, so that a slow disk never stalls the server. Others do the long reads.
 
 const port = parentPort as MessagePort;
 const { path, readOnly } = workerData as { path: string; readOnly: boolean };
