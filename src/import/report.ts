@@ -1,5 +1,6 @@
 import { partition, uniqBy } from "lodash-es";
 import { type CompileOptions, compileFlow } from "../flow/compile";
+import { withoutCredentials } from "../flow/credentials/spot";
 import type { FlowFile } from "../flow/file";
 import type { Plan } from "../flow/plan";
 import { formatProblem, isError } from "../flow/problem";
@@ -7,7 +8,6 @@ import { placeInFile } from "../flow/tool";
 import { isBuiltin } from "../flow/tool-name";
 import { toText } from "../value/json";
 import type { CredentialReport } from "./credentials/move";
-import { withoutCredentials } from "./credentials/spot";
 import type { ImportNote } from "./imported";
 import type { SettledFile } from "./settle";
 import { withoutSchemas } from "./without-schemas";

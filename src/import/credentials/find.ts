@@ -1,21 +1,20 @@
 import { isEmpty, isEqual, omitBy, once } from "lodash-es";
 import { compileFlow } from "../../flow/compile";
+import { isAuthSecret, isCredentialField, type Text, textsIn } from "../../flow/credentials/places";
+import { apart, decode, type Spot, spotInside, spotWhole } from "../../flow/credentials/spot";
 import { paramNames } from "../../flow/declarations";
 import type { FlowFile, FlowNode } from "../../flow/file";
 import { mapTemplates } from "../../flow/templates";
-import { secretSettingOf } from "../../nodes/http/auth";
-import { fromUserInfo } from "../../nodes/http/definition";
-import { isCredentialHeader } from "../../nodes/message/credentials";
 import { replaceIn } from "../../template/mentions";
 import { parseTemplate } from "../../template/parse";
 import { readHostPattern } from "../../value/hosts";
-import { stringifyJson, toText, tryParseJson } from "../../value/json";
+import { toText } from "../../value/json";
 import { formatPath, getPath, type Path, withPath } from "../../value/path";
 import { getOwn, isObject, type Value, type ValueObject } from "../../value/value";
 import type { ImportedFile } from "../imported";
 import { withoutSchemas } from "../without-schemas";
-import { readersOf, readSecretFor } from "./readers";
-import { apart, type Spot, spotInside, spotWhole } from "./spot";
+import { readersOf } from "./readers";
+import { isEscapedAlike, readSecretFor, reference, withLoginAsAuth } from "./rewrite";
 
 /** A credential in plain text, at one place. */
 export interface Found {
@@ -39,62 +38,13 @@ export type Decide = (found: Found) => string | undefined;
 /** Schemas and paths name fields such as `password`, and hold no value. A placeholder's texts are searched later. */
 const SKIPPED = ["schema", "outputs", "pagination", "was", "reason", "ports", "original"];
 const SENT = ["url", "params", "headers", "body", "auth", "tls", "connection"];
-/** No encoding changes these. */
-const UNRESERVED = /^[\w.~-]+$/;
-const USER_INFO = /^(\s*https?:\/\/)([^\s/?#@<{]+)@/i;
 /** A shorter value is not looked for where nothing names it: it would match ordinary text. */
 const SHORTEST_ECHO = 8;
 
 export const NAMED_SECRET = /\bsecrets\.(\w+)/g;
 
-type Text = { path: Path; name: string; text: string };
-
-/** Each text in `value`, with its row's key or its member's name. */
-function textsIn(value: Value | undefined, path: Path, name = ""): Text[] {
-  if (typeof value === "string") return [{ path, name, text: value }];
-  if (Array.isArray(value)) return value.flatMap((item, i) => textsIn(item, [...path, i], name));
-  if (!isObject(value)) return [];
-  const key = [value.key, value.name].find((each) => typeof each === "string") as string | undefined;
-  return Object.entries(value).flatMap(([member, inner]) => {
-    if (key === undefined) return textsIn(inner, [...path, member], member === "value" ? name : member);
-    if (member === "key" || member === "name") return [];
-    // Postman keeps an API key in a row whose key is "value".
-    return textsIn(inner, [...path, member], member !== "value" ? member : key === "value" ? name : key);
-  });
-}
-
-function decode(raw: string, within: Spot["within"]): string {
-  if (within === "json") return toText(tryParseJson(`"${raw}"`) ?? raw);
-  return within === "url"
-    ? (new URLSearchParams(`v=${raw.replace(/[+&]/g, encodeURIComponent)}`).get("v") ?? raw)
-    : raw;
-}
-
-/** Whether a reference at `field` is escaped just as the credential was. */
-function isEscapedAlike({ type, config }: FlowNode, field: Path, raw: string, { within }: Spot): boolean {
-  if (UNRESERVED.test(raw)) return true;
-  // A typed + is a space to some servers, and a plus to others.
-  if (field.at(-1) === "url") return within === "url" && (type === "database" || !raw.includes("+"));
-  if (field.at(-1) === "content") return within === "json" && getPath(config, ["body", "type"]) === "json";
-  return decode(raw, within) === raw;
-}
-
 export function hostIn(text: Value | undefined): string | undefined {
   return readHostPattern(/^(?:\w+:\/\/)?(?:[^/]*@)?([\w.-]+)(?::\d+)?(?:$|[/?])/.exec(toText(text))?.[1] ?? "");
-}
-
-/** A reference cannot stand in a URL's login, which means the same as Basic auth. */
-function withLoginAsAuth(node: FlowNode): FlowNode {
-  const { url, auth } = node.config;
-  const login = typeof url === "string" && auth === undefined ? USER_INFO.exec(url)?.[2] : undefined;
-  if (!login || (node.type !== "http" && node.type !== "agent")) return node;
-  const config = { ...node.config, url: toText(url).replace(USER_INFO, "$1"), auth: fromUserInfo(login) };
-  return /[<{]/.test(stringifyJson(config.auth).slice(1)) ? node : { ...node, config };
-}
-
-function isAuthSecret({ config: { auth } }: FlowNode, path: Path): boolean {
-  if (isEqual(path, ["tls", "key"]) || isEqual(path, ["connection", "password"])) return true;
-  return isObject(auth) && isEqual(path, ["auth", secretSettingOf(auth as never)]);
 }
 
 class Finder {
@@ -288,21 +238,10 @@ class Finder {
   }
 }
 
-function reference(secret: string): string {
-  return `<<secrets.${secret}>>`;
-}
-
 function placeOf(path: Path, name: string): string {
   return typeof path.at(-2) === "number" && path.at(-1) === "value"
     ? `${formatPath(path.slice(0, -2))} (${name})`
     : formatPath(path);
-}
-
-function isCredentialField(node: FlowNode, field: Path): boolean {
-  return (
-    isAuthSecret(node, field) ||
-    (field[0] === "headers" && isCredentialHeader(toText(getPath(node.config, [...field.slice(0, 2), "key"]))))
-  );
 }
 
 /** Puts each credential that `flow` holds as plain text to `decide`, and gives the flow with the secrets that it names. */

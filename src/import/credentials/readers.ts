@@ -1,8 +1,7 @@
-import { omit } from "lodash-es";
 import { paramNames } from "../../flow/declarations";
 import type { FlowFile, FlowNode } from "../../flow/file";
 import { mapTemplates } from "../../flow/templates";
-import { mentionsIn, replaceIn } from "../../template/mentions";
+import { mentionsIn } from "../../template/mentions";
 import { type Part, parseTemplate } from "../../template/parse";
 import type { Path } from "../../value/path";
 import { isObject } from "../../value/value";
@@ -17,7 +16,7 @@ export interface Reader {
   alone: boolean;
 }
 
-function plainReferences(text: string, params: ReadonlySet<string>, name: string): Part[] {
+export function plainReferences(text: string, params: ReadonlySet<string>, name: string): Part[] {
   return parseTemplate(text, params).filter((part) => {
     const [first, more] = part.kind === "reference" ? part.alternatives : [];
     return first && !more && "path" in first && first.path.length === 1 && first.path[0] === name;
@@ -25,7 +24,7 @@ function plainReferences(text: string, params: ReadonlySet<string>, name: string
 }
 
 /** An input hides any other name, but not from the inputs themselves. */
-function isHidden({ config: { inputs } }: FlowNode, field: Path, name: string): boolean {
+export function isHidden({ config: { inputs } }: FlowNode, field: Path, name: string): boolean {
   return field[0] !== "inputs" && isObject(inputs) && Object.hasOwn(inputs, name);
 }
 
@@ -45,25 +44,4 @@ export function readersOf(flow: FlowFile, name: string): Reader[] {
     });
   }
   return readers;
-}
-
-/** A secret takes the place of a variable, or of a param's default. */
-export function readSecretFor(flow: FlowFile, kind: "variable" | "param", name: string, secret: string): FlowFile {
-  const params = new Set(paramNames(flow));
-  const reference = kind === "param" ? `<<${name} ?? secrets.${secret}>>` : `<<secrets.${secret}>>`;
-  const nodes = flow.nodes.map((node): FlowNode => {
-    const config = mapTemplates(node, (text, field) => {
-      const parts = isHidden(node, field, name) ? [] : plainReferences(text, params, name);
-      return replaceIn(
-        text,
-        parts.map(({ from, to }) => ({ from, to, text: reference })),
-      );
-    });
-    if (kind === "variable" || node.type !== "webhook" || !Array.isArray(config.params)) return { ...node, config };
-    const declared = config.params.map((each) =>
-      isObject(each) && each.name === name ? omit(each, "default", "required") : each,
-    );
-    return { ...node, config: { ...config, params: declared } };
-  });
-  return { ...flow, nodes, ...(kind === "variable" && { variables: omit(flow.variables, [[name]] as never) }) };
 }

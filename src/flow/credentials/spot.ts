@@ -1,6 +1,7 @@
 import { snakeCase } from "lodash-es";
 import { isCredentialHeader } from "../../nodes/message/credentials";
 import { replaceIn } from "../../template/mentions";
+import { toText, tryParseJson } from "../../value/json";
 import { MASK } from "../../value/mask";
 
 // Tells a credential from other text, by its name or by its shape.
@@ -56,6 +57,17 @@ export function isStandIn(value: string): boolean {
   );
 }
 
+/** Whether a name says that its value may be a credential, whatever that looks like. */
+export function isCredentialName(name: string): boolean {
+  const words = snakeCase(name);
+  return isCredentialHeader(name) || (!HARMLESS.test(words) && (SURE.test(words) || MAYBE.test(words)));
+}
+
+/** Where the value starts, after a scheme such as `Bearer`. */
+export function afterScheme(name: string, text: string): number {
+  return /pass/i.test(name) ? 0 : (SCHEME.exec(text)?.[0].length ?? 0);
+}
+
 function isNamed(name: string, value: string): boolean {
   const words = snakeCase(name);
   if (HARMLESS.test(words) || isStandIn(value)) return false;
@@ -67,7 +79,7 @@ function isNamed(name: string, value: string): boolean {
 
 /** All of `text` but a scheme such as `Bearer`, if it is `sure` to be a credential or is named like one. */
 export function spotWhole(name: string, text: string, sure = false): Spot | undefined {
-  const [from, to] = [/pass/i.test(name) ? 0 : (SCHEME.exec(text)?.[0].length ?? 0), text.length];
+  const [from, to] = [afterScheme(name, text), text.length];
   const value = text.slice(from).trim();
   return (sure ? !isStandIn(value) : isNamed(name, value)) ? { from, to, label: name } : undefined;
 }
@@ -91,6 +103,13 @@ export function spotInside(text: string): Spot[] {
   return apart(spots);
 }
 
+/** What is too long and mixed to be a word, as in the address of a chat's webhook. An id looks the same. */
+export function spotLongWords(text: string): Spot[] {
+  return [...text.matchAll(/[\w-]{16,}/g)].flatMap(({ 0: word, index: from }) =>
+    /\d/.test(word) ? { from, to: from + word.length, label: "key" } : [],
+  );
+}
+
 /** For words that quote a file, such as a note or the name of a request. */
 export function withoutCredentials(text: string): string {
   return replaceIn(
@@ -109,4 +128,11 @@ export function apart(spots: Spot[]): Spot[] {
       end = to;
       return true;
     });
+}
+
+export function decode(raw: string, within: Spot["within"]): string {
+  if (within === "json") return toText(tryParseJson(`"${raw}"`) ?? raw);
+  return within === "url"
+    ? (new URLSearchParams(`v=${raw.replace(/[+&]/g, encodeURIComponent)}`).get("v") ?? raw)
+    : raw;
 }
