@@ -92,11 +92,10 @@ describe.each(storesForFile())("%s", (_, openStores) => {
     const inBytes = await add(flow, {
       texts: Buffer.concat([Buffer.from([0xff]), Buffer.from(`${text} hidden\u0000`)]),
     });
-    const find = async (text, notBeside?) => (await pages(flow.teamId, { text, notBeside, limit: 5 })).flat();
+    const find = async (text) => (await pages(flow.teamId, { text, limit: 5 })).flat();
     for (const part of ["cAF\u00e9", "A\\B", "5%_(X)\u0001"])
       expect(await find(part), part).toEqual([inBytes, inSteps]);
     for (const part of ["caf\u00c9", "c%f", "c_f", "c.f", "303", "\\377"]) expect(await find(part), part).toEqual([]);
-    expect([await find("caf", "hidden"), await find("caf", "HIDDEN")]).toEqual([[inSteps], [inBytes, inSteps]]);
   });
 
   test("statistics count each bucket's live runs", async () => {

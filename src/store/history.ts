@@ -9,8 +9,6 @@ export interface RunFilter {
   version?: number;
   /** Found anywhere in a run's data, in any case of ASCII letters. */
   text?: string;
-  /** `text` is not looked for in a commit that holds this. */
-  notBeside?: string;
   /** Only runs whose key is at least `from`, and lower than `before`. */
   from?: number;
   before?: number;

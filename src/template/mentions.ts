@@ -51,5 +51,6 @@ export function mentionsIn(source: string, params: ReadonlySet<string>): Mention
 
 /** `replacements` are in order, and do not overlap. */
 export function replaceIn(source: string, replacements: Replacement[]): string {
-  return replacements.reduceRight((whole, { from, to, text }) => whole.slice(0, from) + text + whole.slice(to), source);
+  const parts = replacements.map(({ from, text }, i) => source.slice(replacements[i - 1]?.to ?? 0, from) + text);
+  return parts.join("") + source.slice(replacements.at(-1)?.to ?? 0);
 }

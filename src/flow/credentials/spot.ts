@@ -20,6 +20,8 @@ const SURE =
   /(^|_)(password|passwd|pwd|passphrase|secret|token|apikey|appid|authorization|(api|app|access|secret|private|client|auth|license|subscription)_key)$/;
 /** These name other things too, so the value has to look the part. */
 const MAYBE = /^(key|auth|pass|sig|signature)$|_(signature|auth|key)$|(^|_)appid$/;
+/** Too little to move a value into a secret, but enough to hide one. */
+const LOOSE = /(password|secret|token)$|(^|_)(pin|pw|otp)$/;
 const HARMLESS =
   /(^|_)(postman|page|next|prev|previous|continuation|pagination|sync|cursor|max|idempotency|public|cache|session|primary|foreign|sort|object|file)_(token|key)$/;
 /** Where documentation and generators show that a credential belongs. */
@@ -60,7 +62,7 @@ export function isStandIn(value: string): boolean {
 /** Whether a name says that its value may be a credential, whatever that looks like. */
 export function isCredentialName(name: string): boolean {
   const words = snakeCase(name);
-  return isCredentialHeader(name) || (!HARMLESS.test(words) && (SURE.test(words) || MAYBE.test(words)));
+  return isCredentialHeader(name) || (!HARMLESS.test(words) && [SURE, MAYBE, LOOSE].some((each) => each.test(words)));
 }
 
 /** Where the value starts, after a scheme such as `Bearer`. */

@@ -2,7 +2,9 @@ import type { z } from "zod";
 import type { FlowFile } from "../../flow/file";
 import { type Param, param } from "../../flow/params";
 import { webhook } from "../../nodes/webhook/definition";
-import { type Catalog, type Entry, fromFlowText } from "../catalog";
+import { type Entry, fromFlowText } from "../catalog";
+import { paramsFor } from "../viewers/flows";
+import type { AgentRequest } from "./request";
 
 /** A published flow that a webhook starts, as it is typed. */
 export interface Webhook {
@@ -31,8 +33,11 @@ function read({ stored }: Entry): Webhook[] {
 }
 
 /** In the order of their names. */
-export function webhooksOf(catalog: Catalog, teamId: string): Webhook[] {
-  const entries = catalog.ofTeam(teamId).filter(({ stored }) => stored.kind === "flow");
+export function webhooksOf({ app, caller }: AgentRequest): Webhook[] {
+  const entries = app.catalog.ofTeam(caller.team.id).filter(({ stored }) => stored.kind === "flow");
   for (const entry of entries) if (!known.has(entry)) known.set(entry, read(entry));
-  return entries.flatMap((entry) => known.get(entry) ?? []).sort((a, b) => (a.flow.name < b.flow.name ? -1 : 1));
+  return entries
+    .flatMap((entry) => known.get(entry) ?? [])
+    .map((each) => ({ ...each, params: paramsFor(caller, each.params, () => each.flow) }))
+    .sort((a, b) => (a.flow.name < b.flow.name ? -1 : 1));
 }

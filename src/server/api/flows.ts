@@ -6,11 +6,11 @@ import { MAX_NOTE } from "../../flow/version";
 import type { StoredFlow } from "../../store/flows";
 import { MASK } from "../../value/mask";
 import { authorOf } from "../accounts/caller";
-import { flowFor } from "../accounts/censor";
 import { subjectOf } from "../audit/audit";
 import { fromFlowText, newToken } from "../catalog";
 import { remember } from "../changes/remember";
 import { createFlow, deleteFlow, getFlow, publishDraft, saveDraft, unlessRefused, unpublish } from "../drafts";
+import { flowFor } from "../viewers/flows";
 import { type Acting, record, recordOn } from "./record";
 import { procedure, router } from "./trpc";
 
@@ -22,10 +22,11 @@ export const note = z.string().trim().max(MAX_NOTE, `A note can have ${MAX_NOTE}
 
 type Shown = Omit<StoredFlow, "draft" | "publishedText"> & { draft: FlowFile; live: FlowFile | null };
 
-function shown({ app, caller }: Acting, { draft: text, token, publishedText, ...summary }: StoredFlow): Shown {
-  const read = (each: string): FlowFile => flowFor(caller, fromFlowText(each));
-  const draft = read(text);
-  const live = publishedText === text ? draft : publishedText === null ? null : read(publishedText);
+async function shown(ctx: Acting, { draft: text, token, publishedText, ...summary }: StoredFlow): Promise<Shown> {
+  const { app, caller } = ctx;
+  const read = (each: string): Promise<FlowFile> => flowFor(ctx, summary.id, fromFlowText(each));
+  const draft = await read(text);
+  const live = publishedText === text ? draft : publishedText === null ? null : await read(publishedText);
   return { ...summary, draft, live, token: caller.role === "viewer" ? MASK : app.vault.open(token) };
 }
 
@@ -41,7 +42,7 @@ export const flows = router({
   getAll: procedure.input(z.object({ ids: z.array(z.string()).max(MOST_AT_ONCE) })).query(async ({ ctx, input }) => {
     const found = await ctx.app.store.flows.getAll(ctx.teamId, input.ids);
     const [now = [], ...later] = inBatches(found, ({ draft }) => draft.length);
-    return { flows: now.map((flow) => shown(ctx, flow)), rest: later.flat().map(({ id }) => id) };
+    return { flows: await Promise.all(now.map((flow) => shown(ctx, flow))), rest: later.flat().map(({ id }) => id) };
   }),
 
   /** Cheap enough for each open editor to ask every few seconds. */

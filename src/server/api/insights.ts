@@ -11,6 +11,7 @@ import { DEFAULT_MAX_DEPTH, parseJson, stringifyJson } from "../../value/json";
 import { hasServerRole } from "../accounts/caller";
 import { subjectOf } from "../audit/audit";
 import { getFlow } from "../drafts";
+import { stateFor } from "../viewers/flows";
 import { record } from "./record";
 import { procedure, router } from "./trpc";
 
@@ -90,7 +91,8 @@ export const insights = router({
   /** What a flow keeps between runs, masked. */
   state: procedure.input(ofFlow).query(async ({ ctx, input }) => {
     const rows = await ctx.app.store.runs.state(ctx.teamId, input.id, input.mode);
-    return rows.map(({ key, shown, updatedAt }) => ({ key, updatedAt, value: parseJson(shown) }));
+    const state = rows.map(({ key, shown, updatedAt }) => ({ key, updatedAt, value: parseJson(shown) }));
+    return stateFor(ctx, input.id, state);
   }),
 
   /** With no value, the key is deleted. */

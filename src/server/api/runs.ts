@@ -9,7 +9,7 @@ import { bitByBit } from "../../engine/pace";
 import { formatRunId, keyAt } from "../../engine/run-id";
 import { RUN_STATUSES } from "../../engine/statuses";
 import { mergeInto, type Step } from "../../engine/step";
-import { shownOf, summarise, viewRun, viewStep, viewSteps } from "../../engine/view";
+import { shownOf, viewStep, viewSteps } from "../../engine/view";
 import { sampleRequest } from "../../flow/file";
 import { withoutPins } from "../../flow/pins";
 import type { StoredVersion } from "../../store/flows";
@@ -19,12 +19,12 @@ import { HooklineError } from "../../value/error";
 import { FileValue } from "../../value/file";
 import { toText } from "../../value/json";
 import { isObject } from "../../value/value";
-import { flowFor } from "../accounts/censor";
 import type { App } from "../app";
 import { fromFlowText } from "../catalog";
-import { RESUME_MARK } from "../hooks/resume";
 import { cancelRun, getRow, getRun, retryRun } from "../runs/control";
 import { startTrial } from "../trials";
+import { flowFor } from "../viewers/flows";
+import { type Lens, lensesFor, searchShown } from "../viewers/runs";
 import { byRevision } from "./flows";
 import { type Acting, recordOn } from "./record";
 import { procedure, router } from "./trpc";
@@ -74,9 +74,10 @@ async function toStoreFilter({ store }: App, teamId: string, input: z.output<typ
 }
 
 /** The start of what the caller sent, so that runs can be told apart in a list. */
-function preview(opening: string | null): string | undefined {
+function preview(opening: string | null, lens: Lens): string | undefined {
   if (opening === null) return undefined;
-  const { body, query, time } = viewSteps([{ steps: opening }]).find((step) => step.output)?.output ?? {};
+  const first = viewSteps([{ steps: opening }]).find((step) => step.output);
+  const { body, query, time } = (first && lens.step(first).output) ?? {};
   if (body instanceof FileValue) return body.name;
   return toText(body ?? time ?? (isObject(query) && Object.keys(query).length > 0 ? query : "")).slice(
     0,
@@ -111,13 +112,16 @@ async function retry(ctx: Acting, id: string, onCurrent: boolean): Promise<strin
 export const runs = router({
   /** A page can be short, or empty, and still have a `nextCursor`: a search answers before it has read everything. */
   list: procedure.input(filter.prefault({})).query(async ({ ctx: { app, teamId, caller }, input }) => {
-    // By searching, a viewer could spell out a callback's address letter by letter.
-    const notBeside = caller.role === "viewer" ? RESUME_MARK : undefined;
-    const { runs: rows, next } = await app.store.history.list(teamId, {
-      ...(await toStoreFilter(app, teamId, input)),
-      notBeside,
+    const within = await toStoreFilter(app, teamId, input);
+    const lensOf = lensesFor(app, caller);
+    const { runs: rows, next } = await (within.text && caller.role === "viewer"
+      ? searchShown(app, teamId, within, lensOf)
+      : app.store.history.list(teamId, within));
+    const runs = rows.map(async (row) => {
+      const lens = await lensOf(row);
+      return { ...lens.summary, preview: preview(row.opening, lens) };
     });
-    return { runs: rows.map((row) => ({ ...summarise(row), preview: preview(row.opening) })), nextCursor: next };
+    return { runs: await Promise.all(runs), nextCursor: next };
   }),
 
   /** With `commits`, a first and a last, it has only their steps. */
@@ -128,15 +132,18 @@ export const runs = router({
     await bitByBit(inBatches(commits.filter(({ seq }) => seq <= last)), (batch) =>
       mergeInto(merged, shownOf(readSteps(batch))),
     );
-    const steps = (await bitByBit(chunk([...merged.values()], BATCH_STEPS), (batch) => batch.map(viewStep))).flat();
-    return { ...summarise(run), steps };
+    const lens = await lensesFor(ctx.app, ctx.caller)(run);
+    const steps = await bitByBit(chunk([...merged.values()], BATCH_STEPS), (batch) =>
+      batch.map(viewStep).map(lens.step),
+    );
+    return { ...lens.summary, steps: steps.flat() };
   }),
 
   /** The flow as it was when the run started. */
   flow: procedure.input(byId).query(async ({ ctx: { app, teamId, caller }, input }) => {
-    const { versionId, meta } = await getRow(app, teamId, input.id);
+    const { flowId, versionId, meta } = await getRow(app, teamId, input.id);
     const flow = fromFlowText(((await app.store.flows.version(teamId, versionId)) as StoredVersion).text);
-    return flowFor(caller, meta?.pins ? flow : withoutPins(flow));
+    return flowFor({ app, caller }, flowId, meta?.pins ? flow : withoutPins(flow));
   }),
 
   retriedBy: procedure.input(byId).query(async ({ ctx, input }) => {
@@ -214,7 +221,7 @@ export const runs = router({
   /** The run's steps as they are committed. An event's id is its commit, so a client that reconnects misses nothing. With `more`, it is not yet up to date. The commits in `leftOut` are long, and are for `get` to fetch. */
   watch: procedure
     .input(byId.extend({ lastEventId: z.coerce.number().int().nullish() }))
-    .subscription(async function* ({ ctx: { app, teamId }, input, signal }) {
+    .subscription(async function* ({ ctx: { app, teamId, caller }, input, signal }) {
       const ref = await getRow(app, teamId, input.id);
       const leaving = new AbortController();
       signal?.addEventListener("abort", () => leaving.abort());
@@ -224,13 +231,15 @@ export const runs = router({
         for (let seen = input.lastEventId ?? -1; !leaving.signal.aborted; ) {
           const changed = nextCommit(handle, leaving.signal);
           const { run, commits } = await getRun(app, teamId, input.id, seen + 1);
+          const lens = await lensesFor(app, caller)(run);
           const batches = inBatches(commits);
           for (const [i, batch] of batches.entries()) {
             seen = (batch.at(-1) as StoredCommit).seq;
             const more = i < batches.length - 1;
             const isLong = sumBy(batch, sizeOf) > LONGEST_EVENT;
             const leftOut: [number, number] | undefined = isLong ? [(batch[0] as StoredCommit).seq, seen] : undefined;
-            yield tracked(String(seen), { ...viewRun(run, isLong ? [] : batch), more, leftOut });
+            const steps = isLong ? [] : viewSteps(batch).map(lens.step);
+            yield tracked(String(seen), { ...lens.summary, steps, more, leftOut });
             if (more) await setImmediate();
           }
           if (run.ms !== null) return;

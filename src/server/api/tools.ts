@@ -14,6 +14,7 @@ import { calledWith } from "../runs/triggers";
 import { listTools } from "../tools/list";
 import { namesOf, ownTool, setDisabled, share, sharedWith } from "../tools/manage";
 import { type ToolUsers, usersOf, usesOf } from "../tools/users";
+import { cardFor, cardsFor } from "../viewers/flows";
 import { byId } from "./flows";
 import { procedure, router } from "./trpc";
 
@@ -33,17 +34,17 @@ export interface ToolOutcome {
 
 export const tools = router({
   /** What pickers offer. */
-  callable: procedure.query(({ ctx }) => ctx.app.library.cards(ctx.teamId)),
+  callable: procedure.query(({ ctx }) => cardsFor(ctx)),
 
   list: procedure.query(({ ctx }) => listTools(ctx.app, ctx.teamId)),
 
   /** The card of a published tool, even if it is disabled or shared as read-only. */
-  get: procedure.input(z.union([byId, byName])).query(({ ctx: { app, teamId }, input }) => {
+  get: procedure.input(z.union([byId, byName])).query(({ ctx: { app, teamId, caller }, input }) => {
     const { catalog, library } = app;
     const entry = "id" in input ? catalog.entryOfFlow(input.id) : library.find(teamId, input.name);
     const access = entry?.stored.kind === "tool" ? library.accessOf(teamId, entry) : undefined;
     if (!entry || !access) throw new HooklineError("not_found", "No such tool is published, or shared with this team.");
-    const card = library.cardOf(teamId, entry);
+    const card = cardFor({ app, caller }, library.cardOf(teamId, entry));
     const status = entry.stored.disabled ? ("disabled" as const) : ("enabled" as const);
     return { ...card, id: entry.stored.flowId, status, access, owner: ownerIn(card.name) };
   }),

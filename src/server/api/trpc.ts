@@ -6,11 +6,11 @@ import { type ErrorCode, HooklineError } from "../../value/error";
 import { formatPath } from "../../value/path";
 import { transformer } from "../../value/transformer";
 import { requireRole } from "../accounts/caller";
-import { withoutCallbacks } from "../accounts/censor";
 import type { Gate } from "../accounts/gate";
 import type { Visitor } from "../accounts/visitor";
 import type { App } from "../app";
 import type { SignIns } from "../credentials/sign-ins";
+import { withoutCallbacks } from "../viewers/callbacks";
 
 export interface Context {
   app: App;

@@ -3,9 +3,9 @@ import { diffFlows, otherChanges } from "../../flow/diff";
 import { flowOrTool } from "../../flow/read";
 import type { HistoryEntry, Page } from "../../store/versions";
 import { authorOf } from "../accounts/caller";
-import { flowFor } from "../accounts/censor";
 import { getFlow } from "../drafts";
 import { getVersion, keepDraft, noSuch, restore, rollBack, type Version } from "../versions";
+import { flowFor } from "../viewers/flows";
 import { byId, byRevision, note } from "./flows";
 import type { Acting } from "./record";
 import { recordOn } from "./record";
@@ -24,7 +24,7 @@ async function pageOf<T extends HistoryEntry>(
 
 async function shownVersion({ app, caller }: Acting, id: string, name: string): Promise<Version> {
   const version = await getVersion(app, caller.team.id, id, name);
-  return { ...version, flow: flowFor(caller, version.flow) };
+  return { ...version, flow: await flowFor({ app, caller }, id, version.flow) };
 }
 
 export const versions = router({

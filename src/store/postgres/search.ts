@@ -14,14 +14,12 @@ function patternOf(byte: number): string {
 }
 
 export const search: Search = {
-  inText(column, texts, notBeside) {
-    const holds = or(...texts.map((text) => sql`${column} ilike ${containing(text)}`)) as SQL;
-    return notBeside ? sql`(${holds} and strpos(${column}, ${notBeside}) = 0)` : holds;
+  inText(column, texts) {
+    return or(...texts.map((text) => sql`${column} ilike ${containing(text)}`)) as SQL;
   },
 
-  inBytes(column, texts, notBeside) {
+  inBytes(column, texts) {
     const any = texts.map((text) => Array.from(Buffer.from(text), patternOf).join("")).join("|");
-    const holds = sql`encode(${column}, 'escape') collate "C" ~* ${`${WHOLE_BYTES}(?:${any})`}`;
-    return notBeside ? sql`(${holds} and position(${Buffer.from(notBeside)}::bytea in ${column}) = 0)` : holds;
+    return sql`encode(${column}, 'escape') collate "C" ~* ${`${WHOLE_BYTES}(?:${any})`}`;
   },
 };

@@ -1,6 +1,7 @@
 import { and, asc, desc, eq, gt, inArray, or, type SQL, sql } from "drizzle-orm";
 import { keyAt } from "../../engine/run-id";
 import type { HistoryStore, RunFilter, Statistics, Tally } from "../history";
+import { spellingsOf } from "../search";
 import { runSelectors } from "./queries";
 import { runQueries } from "./runs";
 import type { Session } from "./session";
@@ -12,16 +13,6 @@ const BUSIEST = 50;
 const LONGEST_SAMPLED_COMMIT = 100_000;
 /** Runs can start on a version for this long after the next was published. */
 const SWITCH_MS = 60_000;
-
-/** A body is stored as it was sent, within JSON, so the text is looked for in the ways that senders escape it. */
-function spellingsOf(text: string): string[] {
-  const escaped = (each: string): string => JSON.stringify(each).slice(1, -1);
-  const once = escaped(text);
-  const ascii = once.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const inJson = [once, ascii].flatMap((each) => [each, each.replaceAll("/", "\\/")]);
-  const inForm = [encodeURIComponent(text.toWellFormed()), new URLSearchParams({ "": text }).toString().slice(1)];
-  return [...new Set([text, once, ...inJson.map(escaped), ...inForm])];
-}
 
 /** The bytes that the database uses, and those of the files that runs name. */
 export async function sizeOf({ dialect, tables: { runFiles } }: Session): ReturnType<HistoryStore["size"]> {
@@ -39,13 +30,13 @@ export function historyQueries(session: Session): HistoryStore {
   const teamFlows = (teamId: string): SQL => sql`(select ${flows.id} from ${flows} where ${flows.teamId} = ${teamId})`;
   const between = (from: number, before: number): SQL => sql`${runs.key} >= ${from} and ${runs.key} < ${before}`;
 
-  function holdsText(text: string, notBeside?: string): SQL {
+  function holdsText(text: string): SQL {
     const { inText, inBytes } = dialect.search;
     const texts = spellingsOf(text);
-    const later = or(inText(commits.steps, texts, notBeside), inBytes(commits.texts, texts, notBeside));
+    const later = or(inText(commits.steps, texts), inBytes(commits.texts, texts));
     // Not `exists`, which PostgreSQL may answer by searching the commits of all runs.
     const found = sql`(select 1 from ${commits} where ${commits.runKey} = ${runs.key} and ${later} limit 1)`;
-    return sql`(${inText(runs.steps, texts, notBeside)} or ${found} is not null)`;
+    return sql`(${inText(runs.steps, texts)} or ${found} is not null)`;
   }
 
   /** No index holds the version, but its runs lie between its publication and the next, apart from retries. */
@@ -143,7 +134,7 @@ export function historyQueries(session: Session): HistoryStore {
       const { text, limit, oldestFirst } = filter;
       const keys = await numbers(await candidates(teamId, filter, text ? SEARCH_STRIDE : limit + 1));
       const found = await selectRuns(
-        and(dialect.among(runs.key, keys), text ? holdsText(text, filter.notBeside) : undefined),
+        and(dialect.among(runs.key, keys), text ? holdsText(text) : undefined),
         (oldestFirst ? asc : desc)(runs.key),
         limit + 1,
       );

@@ -3,7 +3,8 @@ import { mapValues, omit } from "lodash-es";
 import type { Param } from "../../../flow/params";
 import type { ToolCard } from "../../../flow/tool-card";
 import { isObject, type ValueObject } from "../../../value/value";
-import type { App } from "../../app";
+import { cardsFor } from "../../viewers/flows";
+import type { AgentRequest } from "../request";
 import { argumentsSchema, relocate } from "../schemas";
 import { webhooksOf } from "../webhooks";
 import { disguise } from "./exact";
@@ -64,9 +65,7 @@ export function describeTool({
 }
 
 /** All in one page, since many clients never ask for a second. */
-export function listTools({ library, catalog }: App, teamId: string): Tool[] {
-  const flows = webhooksOf(catalog, teamId).flatMap(({ flow, config, params }) =>
-    config.mcp ? { ...flow, params } : [],
-  );
-  return [...library.cards(teamId), ...flows].map(describeTool);
+export function listTools(request: AgentRequest): Tool[] {
+  const flows = webhooksOf(request).flatMap(({ flow, config, params }) => (config.mcp ? { ...flow, params } : []));
+  return [...cardsFor(request), ...flows].map(describeTool);
 }

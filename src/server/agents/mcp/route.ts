@@ -21,7 +21,7 @@ import { listTools } from "./listing";
 function createServer(request: AgentRequest, calls: Promise<unknown>[]): Server {
   const { team } = request.caller;
   const server = new Server({ name: `hookline-${team.slug}`, version }, { capabilities: { tools: {} } });
-  server.setRequestHandler("tools/list", () => ({ tools: listTools(request.app, team.id) }));
+  server.setRequestHandler("tools/list", () => ({ tools: listTools(request) }));
   server.setRequestHandler("tools/call", ({ params }) => {
     const result = call(request, params.name, (params.arguments ?? {}) as ValueObject);
     calls.push(result);

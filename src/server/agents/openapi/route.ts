@@ -1,6 +1,7 @@
 import { version } from "../../../../package.json";
 import { freeName } from "../../../flow/edit";
 import { type Answer, jsonAnswer } from "../../respond";
+import { cardsFor } from "../../viewers/flows";
 import { type AgentRequest, originOf } from "../request";
 import { webhooksOf } from "../webhooks";
 import { sharedComponents } from "./components";
@@ -8,8 +9,7 @@ import { toolOperation } from "./tools";
 import { webhookOperations } from "./webhooks";
 
 function describeTeam(request: AgentRequest): object {
-  const { app, caller } = request;
-  const { id, slug } = caller.team;
+  const { slug } = request.caller.team;
   const components = sharedComponents();
   const paths: Record<string, Record<string, object>> = {};
   const ids = new Set<string>();
@@ -19,9 +19,9 @@ function describeTeam(request: AgentRequest): object {
     paths[path] = { ...paths[path], [method.toLowerCase()]: { operationId, ...operation } };
   };
 
-  for (const card of app.library.cards(id))
+  for (const card of cardsFor(request))
     add(`/tools/${slug}/${card.name}`, "POST", card.name, toolOperation(card, components));
-  for (const webhook of webhooksOf(app.catalog, id)) {
+  for (const webhook of webhooksOf(request)) {
     const { name } = webhook.flow;
     const operations = webhookOperations(webhook, components);
     for (const [method, operation] of operations)
