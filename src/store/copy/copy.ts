@@ -1,4 +1,4 @@
-import { HooklineError } from "../../value/error";
+import { codeOf, HooklineError } from "../../value/error";
 import { type Client, clientOf } from "../postgres/client";
 import { SET_UP } from "../postgres/database";
 import { migrate } from "../postgres/migrate";
@@ -46,6 +46,7 @@ export async function copyToPostgres(source: Source, url: string, onStage: (stag
     const outcome = copied
       ? "The copy may or may not have been committed. Run this again, which is refused if it was"
       : "Nothing was copied to the database at HOOKLINE_DATABASE_URL";
-    throw new HooklineError("unavailable", `${outcome}: ${explain(error)}.`);
+    const cause = /^(EPIPE|ECONNRESET)$/.test(codeOf(error) ?? "") ? "the connection broke" : explain(error);
+    throw new HooklineError("unavailable", `${outcome}: ${cause}.`);
   }
 }
