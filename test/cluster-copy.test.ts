@@ -127,12 +127,37 @@ describe.skipIf(missingDatabase("postgres"))("copying to PostgreSQL", () => {
     const local = makeFlow("local", { query });
     await expect(publish(server, local)).rejects.toMatchObject({ message: REFUSAL });
     await expect(product.serve([local], { env: cluster })).rejects.toMatchObject({ message: REFUSAL });
-    expect((await server.api.examples.list.query()).map(({ name }) => name)).not.toContain("appointment_book");
+    const examples = (await server.api.examples.list.query()).map(({ name }) => name);
+    expect(examples).toContain("greeting");
+    for (const name of ["appointment_book", "book_appointment"]) {
+      expect(examples).not.toContain(name);
+      await expect(server.api.examples.add.mutate({ name })).rejects.toMatchObject({ message: REFUSAL });
+    }
 
     const { email } = RELEASED.owner;
     const password = (await product.command(["reset-password", email], env)).out.trim();
     expect(await signIn(server, { email, password })).toHaveProperty("cookie");
     await server.stop();
+  });
+
+  test("names with half of a surrogate pair are copied as SQLite reads them, and stay apart", async () => {
+    // The first two read alike, and sort before the third only until they are read.
+    const data = restoreReleased(
+      product.folder(),
+      `insert into states (flow_id, mode, key, updated_at, shown, sealed)
+        select id, 'test', cast(column1 as text), 0, column2, ''
+        from (select id from flows limit 1), (values (x'EDA080', '1'), (x'EDA081', '2'), (x'EE8080', '3'))`,
+    );
+    const before = readFileSync(join(data, "hookline.db"));
+    const url = await newDatabase();
+    const { code, err } = await copy(data, { HOOKLINE_DATABASE_URL: url }, "--force");
+    expect(code, err).toBe(0);
+    expect(await ask(url, "select key from hookline.states where updated_at = 0 order by shown")).toEqual([
+      { key: "\ufffd\ufffd\ufffd" },
+      { key: expect.stringMatching(/^\ufffd{3} \d+$/) },
+      { key: "\ue000" },
+    ]);
+    expect(readFileSync(join(data, "hookline.db")).equals(before)).toBe(true);
   });
 
   test("a value or a file that arrives changed undoes all of it", async () => {

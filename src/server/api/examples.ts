@@ -4,6 +4,7 @@ import { z } from "zod";
 import { freeName } from "../../flow/edit";
 import { type FlowFile, formatBehaviour } from "../../flow/file";
 import { builtInUsers } from "../../nodes/database/built-in";
+import { NOT_IN_CLUSTER } from "../../nodes/database/target";
 import { fromRoot } from "../../root";
 import type { StoredFlow } from "../../store/flows";
 import { HooklineError } from "../../value/error";
@@ -43,6 +44,11 @@ function calledBy(flow: FlowFile, all: FlowFile[], team: string): FlowFile[] {
   return all.filter(({ name }) => text.includes(hooksOf(team) + name));
 }
 
+/** A cluster has no built-in database, for the example or for one that it calls. */
+function worksHere({ app, caller }: Acting, flow: FlowFile, all: FlowFile[]): boolean {
+  return !app.postgres || [flow, ...calledBy(flow, all, caller.team.slug)].flatMap(builtInUsers).length === 0;
+}
+
 const AS_EXAMPLE = { detail: "From an example" };
 
 async function create(ctx: Acting, flow: FlowFile): Promise<string> {
@@ -74,9 +80,9 @@ async function provide(ctx: Acting, called: FlowFile, caller: FlowFile): Promise
 export const examples = router({
   /** The simplest first. */
   list: procedure.query(async ({ ctx }) => {
-    return (await readExamples(ctx.caller.team.slug))
-      .filter(({ name }) => !name.startsWith(STAND_IN))
-      .filter((flow) => !ctx.app.postgres || builtInUsers(flow).length === 0)
+    const all = await readExamples(ctx.caller.team.slug);
+    return all
+      .filter((flow) => !flow.name.startsWith(STAND_IN) && worksHere(ctx, flow, all))
       .sort((a, b) => a.nodes.length - b.nodes.length)
       .map(({ kind = "flow" as const, name, displayName, description, nodes }) => ({
         kind,
@@ -94,6 +100,7 @@ export const examples = router({
     const all = await readExamples(slug);
     const example = all.find(({ name }) => name === input.name);
     if (!example) throw new HooklineError("not_found", `There is no example "${input.name}".`);
+    if (!worksHere(ctx, example, all)) throw new HooklineError("bad_request", NOT_IN_CLUSTER);
     const published: string[] = [];
     for (const called of calledBy(example, all, slug))
       if (await provide(ctx, called, example)) published.push(called.name);
