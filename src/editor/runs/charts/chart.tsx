@@ -21,7 +21,7 @@ interface ChartProps {
   onPick?(index: number): void;
 }
 
-const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [320, 140, 44, 8, 120];
+const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [320, 140, 48, 8, 120];
 
 /** The lowest round number that is at least `value`, and whose half is whole. */
 function ceiling(value: number): number {
@@ -71,7 +71,7 @@ export function Chart({ title, headline, note, times, series, format, onPick }: 
       <svg
         aria-hidden="true"
         viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
-        className={clsx("mt-2 w-full fill-faint text-[10px]", onPick && "cursor-pointer")}
+        className={clsx("mt-2 w-full overflow-visible fill-faint text-[10px]", onPick && "cursor-pointer")}
         onPointerMove={(event) => setPointed(indexAt(event))}
         onPointerLeave={() => setPointed(undefined)}
         onClick={(event) => {
