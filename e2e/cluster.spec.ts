@@ -18,7 +18,9 @@ test("a cluster's editor does not offer the built-in database, and says what to 
     makeFlow("moved", { old: { type: "database", config: { connection: { type: "sqlite" }, query: "select 1" } } }),
   );
   await card(page, "old").click();
-  await expect(page.getByText("Use a PostgreSQL or MySQL connection").first()).toBeVisible();
+  await expect(page.getByText("Use a PostgreSQL or MySQL connection")).toBeVisible();
+  await expect(field(page, "SQL")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Tables" })).toBeHidden();
   await shot(page, "cluster-built-in");
 
   await app.open(makeFlow("fresh", {}));
@@ -26,6 +28,9 @@ test("a cluster's editor does not offer the built-in database, and says what to 
   await page.getByRole("option", { name: /^Database/ }).click();
   await expect(connection).toContainText("Choose a database");
   await expect(connection).not.toContainText("Built-in");
+
+  await page.goto(`${app.url}/settings`);
+  await expect(page.getByText("No databases yet")).not.toContainText("built-in");
 
   await page.goto(`${app.url}/tools`);
   await button(page, "Create tool").first().click();

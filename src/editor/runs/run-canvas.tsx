@@ -3,6 +3,7 @@ import { SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { FlowFile } from "../../flow/file";
 import { Empty, Failure, Loading } from "../../ui/states";
+import { useSession } from "../account/session";
 import { explain, refusalOf, trpc } from "../api";
 import { Canvas } from "../canvas/canvas";
 import { Panel } from "../panel/panel";
@@ -23,6 +24,7 @@ function Replay({ flow, run, namesFlow }: { flow: FlowFile; run: ShownRun; names
   });
   useEffect(() => editor.setState({ run }), [editor, run]);
   useEffect(() => updateRow(run), [run]);
+  const { inCluster } = useSession();
   const { status, queued, error } = run;
   return (
     <EditorContext value={editor}>
@@ -30,7 +32,8 @@ function Replay({ flow, run, namesFlow }: { flow: FlowFile; run: ShownRun; names
         <RunHeader run={run} namesFlow={namesFlow} />
         {queued && (
           <p className="border-b bg-warn-soft px-4 py-2 text-warn text-xs">
-            It starts when its turn comes, behind earlier runs of its flow or its chat.
+            It starts when its turn comes, behind earlier runs of its flow or its chat
+            {inCluster && ", and when a server or worker has room"}.
           </p>
         )}
         {status === "failed" && error && !error.node && (

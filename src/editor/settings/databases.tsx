@@ -21,7 +21,7 @@ function DatabaseRow({ database, onEdit }: { database: DatabaseInfo; onEdit(): v
 }
 
 export function Databases(): ReactNode {
-  const { databases } = useSession();
+  const { databases, inCluster } = useSession();
   const [editing, setEditing] = useState<{ existing?: DatabaseInfo }>();
   const add = (
     <Button icon={Plus} onClick={() => setEditing({})}>
@@ -31,7 +31,11 @@ export function Databases(): ReactNode {
   return (
     <Card title="Databases" lead="PostgreSQL, MySQL, Redis and MongoDB servers, for any database node." action={add}>
       {databases.length === 0 && (
-        <EmptyRow>No databases yet. The built-in one needs no set-up; add a server of your own here.</EmptyRow>
+        <EmptyRow>
+          {inCluster
+            ? "No databases yet. Add one for your flows to query."
+            : "No databases yet. The built-in one needs no set-up; add a server of your own here."}
+        </EmptyRow>
       )}
       {databases.map((database) => (
         <DatabaseRow

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { formatSize, plural } from "../../ui/format";
+import { useSession } from "../account/session";
 import { explain, trpc } from "../api";
 import { Card, EmptyRow } from "./parts";
 
@@ -29,11 +30,12 @@ function Rule({
 
 export function Retention(): ReactNode {
   const { data, error } = useQuery(trpc.insights.retention.queryOptions());
+  const { inCluster } = useSession();
   const used = data?.used && data.used.database + data.used.files;
   return (
     <Card
       title="Retention"
-      lead="Old runs are deleted automatically. Unfinished runs never are. To change a limit, set its variable and restart the server."
+      lead={`Old runs are deleted automatically. Unfinished runs never are. To change a limit, set its variable and restart ${inCluster ? "every server and worker" : "the server"}.`}
     >
       {data ? (
         <>
@@ -49,7 +51,7 @@ export function Retention(): ReactNode {
           </Rule>
           <Rule
             name="Total size"
-            detail="The database and the runs' files, of all teams. Above the limit, the oldest runs go first"
+            detail={`${inCluster ? "The runs and their" : "The database and the runs'"} files, of all teams. Above the limit, the oldest runs go first`}
             variable="HOOKLINE_KEEP_MB"
           >
             {used === undefined ? "Up to" : `${formatSize(used)} of`} {formatSize(data.maxBytes)}

@@ -3,7 +3,7 @@ import { PanelRight } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { useCan } from "../../../editor/account/session";
+import { useCan, useSession } from "../../../editor/account/session";
 import { Faults } from "../../../editor/fields/controls";
 import { useSetting } from "../../../editor/fields/setting";
 import { useEditor } from "../../../editor/store/store";
@@ -25,7 +25,9 @@ function FixedForm({ database }: { database: Database }): ReactNode {
   const [config] = useSetting([]);
   const schema = useTables(database);
   const edits = useCan("editor");
-  const browsing = useBrowsing((state) => state.browsing) && edits;
+  // The connection's own fault says why a cluster has no tables to show.
+  const isRefused = useSession().inCluster && type === "sqlite";
+  const browsing = useBrowsing((state) => state.browsing) && edits && !isRefused;
   if (!type) return null;
   const settings = database.settings ?? [];
   const stray = ACTION_SETTINGS.filter((name) => !settings.includes(name) && Object.hasOwn(config as object, name));
@@ -47,7 +49,7 @@ function FixedForm({ database }: { database: Database }): ReactNode {
           value={action}
           onChange={(next) => change({ action: next })}
         />
-        {type !== "redis" && settings.length > 0 && (
+        {type !== "redis" && settings.length > 0 && !isRefused && (
           <IconButton
             label={`${browsing ? "Hide" : "Show"} the ${type === "mongodb" ? "collections" : "tables"}`}
             icon={PanelRight}
