@@ -10,7 +10,7 @@ import { BODY, EXPECTED } from "./throughput";
 
 const ROUNDS = 5;
 const HOOKLINE_ENCRYPTION_KEY = randomBytes(32).toString("hex");
-/** Besides the four flows: one that keeps state, and so starts from the queue and has a transaction for each write. */
+/** Besides the four flows: one that keeps state, and so starts from the queue. */
 const FLOWS = { ...EXPECTED, stateful: '{"id":70412}' };
 
 function load({ hooks }: Hookline, flow: string, connections: number, seconds: number): Promise<Outcome> {

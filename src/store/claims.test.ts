@@ -184,6 +184,23 @@ describe.each(DATABASES)("%s", (name, open) => {
     expect(await codeOf(later(run, 1, { end: SUCCEEDED, effects: { state: { n: kept }, chat: kept } }))).toBe("stored");
   });
 
+  test("of the writes to a name that come together, the last is kept, and each mode has its own", async () => {
+    const runs = [await begin(), await begin(), await begin({ mode: "test" })];
+    const odd = 'a\u0000"{,}\\\x1e';
+    const kept = (shown) => ({ sealed: `s${shown}`, shown, files: null });
+    const write = (run, i) => later(run, 1, { effects: { state: { n: kept(`${i}`), [odd + i]: kept("NULL") } } });
+    await Promise.all(runs.map(write));
+    // As when the answer to it was lost.
+    if (inCluster) await write(runs[0], 0);
+    const stateOf = (mode) => two.runs.state(team, flowId, mode);
+    const rows = (...pairs) => pairs.map(([key, shown]) => ({ key, ...kept(shown) }));
+    expect(await stateOf("live")).toMatchObject(rows([`${odd}0`, "NULL"], [`${odd}1`, "NULL"], ["n", "1"]));
+    expect(await stateOf("test")).toMatchObject(rows([`${odd}2`, "NULL"], ["n", "2"]));
+
+    await one.flows.delete(team, flowId);
+    expect(await codeOf(later(runs[0], 2, { effects: { state: { n: kept("3") } } }))).toBe("stored");
+  });
+
   describe.runIf(inCluster)("in a cluster", () => {
     test("a server that has lost a run and taken it up again does not pass its old commit with the new", async () => {
       const run = await begin();

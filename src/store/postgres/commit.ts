@@ -1,6 +1,7 @@
-import { memoize } from "lodash-es";
+import { isEmpty, memoize } from "lodash-es";
+import { LONGEST_IN_CLUSTER } from "../../flow/rules";
 import { codeOf } from "../../value/error";
-import type { Commit } from "../runs";
+import type { Commit, Effects } from "../runs";
 import { hasOccasion, occasionTaker } from "../sql/begin";
 import { effectWriter } from "../sql/effects";
 import { lost, refused, unavailable } from "../sql/errors";
@@ -20,6 +21,12 @@ const writersOf = memoize((session: PostgresSession) => ({
 }));
 writersOf.cache = new WeakMap();
 
+/** A name that may be too long for the index would fail its whole batch. */
+function isOnlyState({ state = {}, ...others }: Effects): boolean {
+  const names = Object.keys(state);
+  return isEmpty(others) && names.length > 0 && names.every(({ length }) => length <= LONGEST_IN_CLUSTER);
+}
+
 function batchSize(line: { item: Commit }[]): number {
   const keys = new Set<number>();
   let bytes = 0;
@@ -32,14 +39,11 @@ function batchSize(line: { item: Commit }[]): number {
   return keys.size;
 }
 
-/** Commits to PostgreSQL. Those that touch only their own run share one statement, and the others get a transaction each. */
+/** Commits to PostgreSQL. Those that touch only their own run, or its state too, share a statement, and the others get a transaction each. */
 export class Committer {
-  private readonly batches = new Groups<Commit, Outcome | undefined>({
-    atOnce: BATCHES_AT_ONCE,
-    patienceMs: 0,
-    sizeOf: batchSize,
-    write: (batch) => this.together(batch),
-  });
+  private readonly batches = this.inBatches(BATCHES_AT_ONCE, false);
+  /** Apart, so that no other commit waits for a name that another server holds. Two at once would wait for each other. */
+  private readonly stateBatches = this.inBatches(1, true);
   private readonly underWay = new Set<Promise<unknown>>();
   /** New runs whose callers were refused, though the database may have stored them before the connection broke. */
   private doubtful: Commit[] = [];
@@ -47,8 +51,7 @@ export class Committer {
   constructor(private readonly postgres: Postgres) {}
 
   readonly commit = async (commit: Commit): Promise<void> => {
-    const { row, effects } = commit;
-    const outcome = await (effects || (row && hasOccasion(row)) ? this.alone(commit) : this.batches.add(commit));
+    const outcome = await this.write(commit);
     if (outcome === "lost") throw lost();
     if (outcome === "clash") throw unavailable();
   };
@@ -72,7 +75,17 @@ export class Committer {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([this.batches.idle(), ...this.underWay]);
+    await Promise.allSettled([this.batches.idle(), this.stateBatches.idle(), ...this.underWay]);
+  }
+
+  private write(commit: Commit): Promise<Outcome | undefined> {
+    const { row, effects } = commit;
+    if (!effects && !(row && hasOccasion(row))) return this.batches.add(commit);
+    return !row && effects && isOnlyState(effects) ? this.stateBatches.add(commit) : this.alone(commit);
+  }
+
+  private inBatches(atOnce: number, withState: boolean): Groups<Commit, Outcome | undefined> {
+    return new Groups({ atOnce, patienceMs: 0, sizeOf: batchSize, write: (batch) => this.together(batch, withState) });
   }
 
   private alone(commit: Commit): Promise<Outcome | undefined> {
@@ -97,12 +110,12 @@ export class Committer {
     if (row && !row.meta?.parent && !hasOccasion(row)) this.doubtful.push(commit);
   }
 
-  private async together(batch: Commit[]): Promise<(Outcome | undefined)[]> {
+  private async together(batch: Commit[], withState: boolean): Promise<(Outcome | undefined)[]> {
     let sent = false;
     try {
       const outcomes = await this.postgres.transaction("none", (session) => {
         sent = true;
-        return writeCommits(session, batch);
+        return writeCommits(session, batch, withState);
       });
       return batch.map(({ key }) => outcomes.get(key));
     } catch (error) {

@@ -1,3 +1,4 @@
+import { unzip } from "lodash-es";
 import type { Commit } from "../runs";
 import { detailsOf } from "../sql/begin";
 import { isInline } from "../sql/inline";
@@ -43,7 +44,7 @@ const arrays = NAMES.map((name, i) => `string_to_array($${i + 2}, chr(30), '')::
 
 // A later commit passes only if its epoch is the run's. The run's row is locked meanwhile, so whoever takes the run
 // over either sees this commit or makes it fail. Writing a commit twice changes nothing.
-const WRITE = `
+const APPEND = `
   with batch as (select * from unnest(${arrays}) as batch (${NAMES})),
   begun as (
     insert into runs (key, token, flow_id, version_id, mode, status, started_at, ms, error, owner, retry_of, origin,
@@ -69,14 +70,49 @@ const WRITE = `
     select key, seq, steps, sealed, substring($1::bytea from textsAt for textsLength)
     from batch where not inline and key in (table passed)
     on conflict do nothing returning run_key
-  )
-  select key, key in (table passed) as passed from batch
+  )`;
+const UNUSUAL = `select key, key in (table passed) as passed from batch
   where key not in (table begun union all table appended)`;
 
-/** Writes commits of different runs in one statement, but for their effects. It gives the outcomes by key. */
+// Only a commit that was appended just now writes its state, and of several writes to a name the last is kept. The sort
+// sees to it that every run is locked before any name, and the names in the order that `effectWriter` takes them in.
+// A flow that has been deleted has no state.
+const KEEP_STATE = `
+  given as (
+    select * from unnest(${["bigint", "text", "text", "text", "text"].map((type, i) => `$${NAMES.length + 2 + i}::${type}[]`)})
+    with ordinality as given (run_key, name, shown, sealed, files, place)
+  ),
+  placed as (
+    select runs.flow_id, runs.mode, given.* from given
+    join runs on runs.key = given.run_key join flows on flows.id = runs.flow_id
+    where given.run_key in (table appended) for key share of flows
+  ),
+  kept as (
+    insert into states (flow_id, mode, key, updated_at, shown, sealed, files)
+    select distinct on (flow_id, mode, name collate "C") flow_id, mode, name collate "C", $${NAMES.length + 7}::bigint, shown, sealed, files
+    from placed order by flow_id, mode, name collate "C", place desc
+    on conflict (flow_id, mode, key) do update
+    set updated_at = excluded.updated_at, shown = excluded.shown, sealed = excluded.sealed, files = excluded.files
+  )`;
+
+const WRITE = { name: "write commits", text: `${APPEND} ${UNUSUAL}` };
+const WRITE_WITH_STATE = { name: "write commits and state", text: `${APPEND}, ${KEEP_STATE} ${UNUSUAL}` };
+
+function stateValues(commits: Commit[]): unknown[] {
+  const writes = commits.flatMap(({ key, effects }) =>
+    Object.entries(effects?.state ?? {}).map(([name, { shown, sealed, files }]) => [key, name, shown, sealed, files]),
+  );
+  return [...unzip(writes), Date.now()];
+}
+
+/**
+ * Writes commits of different runs in one statement, but for their effects. It gives the outcomes by key.
+ * `withState` has it write their state too, of which there must be some. None may then be its run's first.
+ */
 export async function writeCommits(
   { client, self }: PostgresSession,
   commits: Commit[],
+  withState = false,
 ): Promise<Map<number, Outcome>> {
   let textsAt = 1;
   const cells = commits.map((commit): Cells => {
@@ -92,7 +128,9 @@ export async function writeCommits(
   });
   const texts = Buffer.concat(commits.flatMap(({ texts }) => texts ?? []));
   const columns = NAMES.map((name) => cells.map((each) => each[name]).join(SEPARATOR));
-  const { rows } = await client.query({ name: "write commits", text: WRITE }, [texts, ...columns]);
+  const { rows } = await (withState
+    ? client.query(WRITE_WITH_STATE, [texts, ...columns, ...stateValues(commits)])
+    : client.query(WRITE, [texts, ...columns]));
 
   const outcomes = new Map<number, Outcome>();
   for (const { key, passed } of rows) {

@@ -1,5 +1,5 @@
 import { and, desc, eq, inArray, isNotNull, isNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
-import { groupBy, uniq } from "lodash-es";
+import { difference, groupBy, uniq } from "lodash-es";
 import { formatRunId } from "../../engine/run-id";
 import type { ClaimStore, Loaded } from "../claims";
 import { journalOf, type RunRow, runSelectors } from "./queries";
@@ -16,20 +16,26 @@ export function claimQueries(session: Session): ClaimStore {
   const isLeft = and(hasStatus("running"), isNull(runs.owner), sql`${dialect.unindexed(runs.wakeAt)} is null`);
   const keysOf = (rows: { key: number }[]): number[] => rows.map(({ key }) => key);
 
-  async function load(rows: RunRow[]): Promise<Loaded[]> {
+  /** Of runs that `wereQueued`, none has more than one commit, and only a retry can have been sent a signal. */
+  async function load(rows: RunRow[], wereQueued: boolean): Promise<Loaded[]> {
     if (rows.length === 0) return [];
     const originOf = (row: RunRow): string => row.origin ?? formatRunId(row);
     const flowIds = uniq(rows.map(({ flowId }) => flowId));
     const chatIds = rows.flatMap(({ chat }) => chat ?? []);
-    const later = await db
-      .select()
-      .from(commits)
-      .where(dialect.among(commits.runKey, keysOf(rows)))
-      .orderBy(commits.runKey, commits.seq);
-    const sent = await db
-      .select()
-      .from(signals)
-      .where(inArray(signals.origin, rows.map(originOf)));
+    const areWhole = wereQueued && rows.every(({ opening, origin }) => opening !== null && origin === null);
+    const later = areWhole
+      ? []
+      : await db
+          .select()
+          .from(commits)
+          .where(dialect.among(commits.runKey, keysOf(rows)))
+          .orderBy(commits.runKey, commits.seq);
+    const sent = areWhole
+      ? []
+      : await db
+          .select()
+          .from(signals)
+          .where(inArray(signals.origin, rows.map(originOf)));
     const state = await db.select().from(states).where(inArray(states.flowId, flowIds));
     const ofChats = and(inArray(chats.flowId, flowIds), inArray(chats.chat, chatIds));
     const talks = chatIds.length > 0 ? await db.select().from(chats).where(ofChats) : [];
@@ -48,7 +54,7 @@ export function claimQueries(session: Session): ClaimStore {
   }
 
   /** The row is changed first, so that no commit of its last owner can come after what is then read. */
-  async function take(wanted: number[], where: SQL | undefined): Promise<Loaded[]> {
+  async function take(wanted: number[], where: SQL | undefined, wereQueued = false): Promise<Loaded[]> {
     if (wanted.length === 0) return [];
     const taken = await db
       .update(runs)
@@ -61,7 +67,7 @@ export function claimQueries(session: Session): ClaimStore {
       const strays = and(dialect.among(runs.key, keysOf(taken)), sql`not (${dialect.among(runs.key, keysOf(rows))})`);
       await db.update(runs).set({ status: "cancelled", ms: 0 }).where(strays);
     }
-    return load(rows);
+    return load(rows, wereQueued);
   }
 
   return {
@@ -98,12 +104,17 @@ export function claimQueries(session: Session): ClaimStore {
       const admitted = await take(
         [...(await next(sql`true`, free)), ...unlimited],
         and(eq(runs.status, "queued"), isFree),
+        true,
       );
-      if (brought.length > 0)
+      const left = difference(
+        keysOf(brought),
+        admitted.map(({ run }) => run.key),
+      );
+      if (left.length > 0)
         await db
           .update(runs)
           .set({ owner: null })
-          .where(and(dialect.among(runs.key, keysOf(brought)), queued));
+          .where(and(dialect.among(runs.key, left), queued));
       return admitted;
     },
 

@@ -95,10 +95,11 @@ export function effectWriter(session: Session): (key: number, ends: boolean, eff
       const origin = run.origin ?? formatRunId({ key, token: run.token });
       await park.execute({ key, ...wait, origin, owner: wait.stays ? self.id : null });
     }
+    // It locks the caller's run, and runs are locked before state.
+    if (signal) await writeSignal(signal.origin, signal.address, "");
     // Another server may have deleted its flow, and a commit that can never be stored is tried for ever.
     if (run?.flow) for (const name of names) await keepState.execute({ ...run, ...state[name], key: name, updatedAt });
     if (run?.flow && chat) await keepChat.execute({ ...run, ...chat, updatedAt });
-    if (signal) await writeSignal(signal.origin, signal.address, "");
     if (reportsFailure) await makeDue.execute({ key });
   };
 }
