@@ -140,17 +140,23 @@ describe.skipIf(missingDatabase("postgres"))("copying to PostgreSQL", () => {
     await server.stop();
   });
 
-  test("names with half of a surrogate pair are copied as SQLite reads them, and stay apart", async () => {
-    // The first two read alike, and sort before the third only until they are read.
-    const data = restoreReleased(
-      product.folder(),
-      `insert into states (flow_id, mode, key, updated_at, shown, sealed)
-        select id, 'test', cast(column1 as text), 0, column2, ''
-        from (select id from flows limit 1), (values (x'EDA080', '1'), (x'EDA081', '2'), (x'EE8080', '3'))`,
-    );
-    const before = readFileSync(join(data, "hookline.db"));
+  test("a name that is too long is pointed out, and those with half of a surrogate pair stay apart", async () => {
+    const withState = (rows) =>
+      restoreReleased(
+        product.folder(),
+        `insert into states (flow_id, mode, key, updated_at, shown, sealed)
+          select id, 'test', cast(column1 as text), 0, column2, '' from (select id from flows limit 1), (values ${rows})`,
+      );
     const url = await newDatabase();
-    const { code, err } = await copy(data, { HOOKLINE_DATABASE_URL: url }, "--force");
+    const env = { HOOKLINE_DATABASE_URL: url };
+    expect(await copy(withState("('cursor_' || hex(randomblob(3000)), '1')"), env, "--force")).toMatchObject(
+      refused(/Nothing was copied.*"states" that starts with "cursor_\w+" is too long/),
+    );
+
+    // The first two read alike, and sort before the third only until they are read.
+    const data = withState("(x'EDA080', '1'), (x'EDA081', '2'), (x'EE8080', '3')");
+    const before = readFileSync(join(data, "hookline.db"));
+    const { code, err } = await copy(data, env, "--force");
     expect(code, err).toBe(0);
     expect(await ask(url, "select key from hookline.states where updated_at = 0 order by shown")).toEqual([
       { key: "\ufffd\ufffd\ufffd" },

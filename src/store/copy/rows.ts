@@ -1,4 +1,6 @@
 import type { Client } from "../postgres/client";
+import { isTooLongForIndex } from "../postgres/database";
+import { mendKeys, tooLong } from "./keys";
 import type { Source } from "./source";
 import type { Row, Table } from "./tables";
 
@@ -35,23 +37,6 @@ async function continueIds({ db }: Source, client: Client, { name, identity }: T
   await client.query({ text: `alter table "${name}" alter column ${identity} restart with ${last + 1}` });
 }
 
-/**
- * SQLite keeps half of a surrogate pair as bytes that are not UTF-8, and reads them as U+FFFD. Keys are made what they
- * read as, so that both sides sort them alike, and one that would then equal another gets a number. Like the source's
- * migrations, this is never committed.
- */
-function mendKeys({ db }: Source, { name }: Table): void {
-  db.function("as_read", (text) => text);
-  const unique = `select distinct part.name from pragma_index_list(?) as list, pragma_index_info(list.name) as part
-    where list."unique"`;
-  for (const column of db.prepare(unique).pluck().all(name)) {
-    const read = `as_read("${column}")`;
-    const broken = `instr(cast("${column}" as blob), x'ED') and "${column}" != ${read}`;
-    db.exec(`update or ignore "${name}" set "${column}" = ${read} where ${broken};
-      update "${name}" set "${column}" = ${read} || ' ' || rowid where ${broken}`);
-  }
-}
-
 export async function copyRows(source: Source, client: Client, table: Table): Promise<void> {
   mendKeys(source, table);
   const full = { name: `copy ${table.name}`, text: insertion(table, BATCH_ROWS) };
@@ -60,7 +45,9 @@ export async function copyRows(source: Source, client: Client, table: Table): Pr
   try {
     for (const rows of batchesOf(source, table)) {
       await writing;
-      writing = client.query(rows.length === BATCH_ROWS ? full : { text: insertion(table, rows.length) }, rows.flat());
+      writing = client
+        .query(rows.length === BATCH_ROWS ? full : { text: insertion(table, rows.length) }, rows.flat())
+        .catch((error) => Promise.reject(isTooLongForIndex(error) ? tooLong(source, table) : error));
     }
   } finally {
     await writing;

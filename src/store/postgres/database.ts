@@ -42,7 +42,7 @@ function connectionString(url: string): string {
 }
 
 /** Other limits have the same code, and the message is in the database's language. */
-function isTooLongForIndex(error: unknown): boolean {
+export function isTooLongForIndex(error: unknown): boolean {
   return error instanceof pg.DatabaseError && error.code === "54000" && /^(_bt_|index_form)/.test(error.routine ?? "");
 }
 
