@@ -21,6 +21,8 @@ interface Known {
   encoded?: Js;
   /** The names of all its members. */
   keys?: string[];
+  /** It is the member `key` of a row that carries the earlier items `keys`. */
+  inRow?: { row: Js; key: string; keys: string[] };
   /** A shorter way to a member. */
   member?(key: string): Js | undefined;
 }

@@ -1,4 +1,4 @@
-import { array, type Js, record, sure } from "./js";
+import { array, bare, Js, record, sure } from "./js";
 
 /** One of n8n's items. `paired` holds, by each earlier node's name, the item of it that this one came from. */
 export interface Item {
@@ -84,11 +84,15 @@ export class Packing {
     const earlier = this.carried.flatMap((name) =>
       paired.has(name) ? [[keyFor(name), paired.get(name) as Js] as const] : [],
     );
-    return record([["json", json], ...earlier]);
+    return rowOf(new Map([["json", json], ...earlier]));
   }
 
   unpack(element: Js): Item {
-    const earlier = this.carried.map((name) => [name, element.at(keyFor(name))] as const);
+    const keys = this.carried.map(keyFor);
+    const earlier = this.carried.map((name) => {
+      const key = keyFor(name);
+      return [name, element.at(key).with(element.known.fields ? {} : { inRow: { row: element, key, keys } })] as const;
+    });
     const json = this.carried.length > 0 ? element.at("json") : element;
     return { json: json.with({ solid: true }), paired: new Map([...this.constants, ...earlier]) };
   }
@@ -107,6 +111,20 @@ export class Packing {
 }
 
 const keyFor = (name: string): string => (name === "json" ? "json_" : name);
+
+/** A row names up to this many of the members that it takes over from the row before. */
+const FEW = 3;
+
+/** If each row named all that it takes over, a flow's size would go by the square of its nodes. */
+function rowOf(members: Map<string, Js>): Js {
+  const whole = record(members);
+  const source = [...members].find(([key, js]) => js.known.inRow?.key === key)?.[1].known.inRow;
+  if (!source) return whole;
+  const fresh = [...members].filter(([key, js]) => js.code !== source.row.at(key).code);
+  if (members.size - fresh.length <= FEW) return whole;
+  const spent = source.keys.filter((key) => !members.has(key)).map((key) => [key, new Js("undefined")] as const);
+  return new Js(`({ ...${source.row},${bare(record([...fresh, ...spent])).slice(1)})`, whole.known);
+}
 
 /** The items alone, as a list. */
 export function itemsOf(stream: Stream): Js {

@@ -4,7 +4,7 @@ import { freeNames } from "../../../template/javascript";
 import { toText } from "../../../value/json";
 import { type Action, forEachItem } from "../each";
 import { earlier, nodeNamed, pairedWith, type Site } from "../expression";
-import { array, Js, record, sure } from "../js";
+import { array, helper, Js, record, sure } from "../js";
 import type { Converter, Step } from "../step";
 import { constantsOf, ELEMENT, firstOf, itemsOf, over, type Stream, single } from "../stream";
 import type { Settings } from "../template";
@@ -152,11 +152,12 @@ function forAll(step: Step, given: Stream, reading: Reading): Stream[] {
   if (!traced) return forEachItem(step, all, () => ({ type: "code", settings, gives }));
 
   if (step.onError !== "stop") refuse("It goes on after an error, and later nodes ask where its items came from.");
+  const list = helper("traced", result, input.list as Js).with({ solid: true, type: "array" });
   const itemAt: Stream["itemAt"] = (made) => ({
     json: made.at("json").with({ solid: true }),
-    paired: input.itemAt(new Js(`${input.list}[${made.at("from")}]`)).paired,
+    paired: input.itemAt(made.at("from")).paired,
   });
-  return [{ ...step.add(input, "code", settings), list: result, sparse: true, itemAt }];
+  return [{ ...step.add(input, "code", settings), list, sparse: true, itemAt }];
 }
 
 export const code: Converter = (step, input) => {

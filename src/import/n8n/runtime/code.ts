@@ -73,6 +73,11 @@ export async function runPaired(given: Given, script: Script): Promise<{ json: F
   });
 }
 
+/** What `runPaired` gave, with each number replaced by that element of `input`. */
+export function traced(made: { json: Fields; from?: number }[], input: unknown[]): { json: Fields; from: unknown }[] {
+  return made.map(({ json, from }) => ({ json, from: input[from ?? -1] }));
+}
+
 export async function run(given: Given, script: Script): Promise<Fields[]> {
   return (await runPaired(given, script)).map(({ json }) => json);
 }
