@@ -87,7 +87,7 @@ function neighboursOn({ hooks, url, api }: Hookline): Record<string, () => Promi
   };
 }
 
-/** A light, steady load on `echo`, beside one heavy thing at a time. */
+/** A light, steady load on `echo`, beside one heavy thing at a time. `CASES` picks some of those by name. */
 export async function neighbours(): Promise<void> {
   const server = await startHookline(undefined, { HOOKLINE_LOG_LEVEL: "error" }, writeLines(FLOWS));
   const rows: Record<string, Record<string, number>> = {};
@@ -101,7 +101,8 @@ export async function neighbours(): Promise<void> {
     for (const until = performance.now() + LEAST_MS - 10; performance.now() < until; ) await work();
   };
   await beside(server.api.runs.list.query({}).then(() => sleep(1000)));
-  for (const [name, work] of Object.entries(neighboursOn(server))) rows[name] = await beside(repeat(work));
+  for (const [name, work] of Object.entries(neighboursOn(server)))
+    if (new RegExp(process.env.CASES ?? "").test(name)) rows[name] = await beside(repeat(work));
 
   const ids = new Set((await server.api.flows.list.query()).filter(({ name }) => name !== "echo").map(({ id }) => id));
   const deleting = async (): Promise<void> => {

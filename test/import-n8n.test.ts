@@ -4,7 +4,7 @@ import { importN8n } from "../src/import/n8n/n8n";
 import { fromRoot } from "../src/root";
 import { missingDatabase, startDatabase } from "./support/databases";
 import { expectSound, placeholdersOf } from "./support/imports";
-import { answerJson, get, hook, node, post, set, workflow } from "./support/n8n/build";
+import { answerAll, answerJson, code, get, hook, node, post, set, split, workflow } from "./support/n8n/build";
 import { mock, observe, withMock } from "./support/n8n/observe";
 import { record } from "./support/n8n/record";
 import { DATABASE_WORKFLOWS, WORKFLOWS } from "./support/n8n/workflows";
@@ -67,6 +67,26 @@ test("long integers keep their digits", async () => {
   await publish(server, converted("digits", nodes, "Webhook > Shape > Reply"));
   const { text } = await server.call("digits", '{"id":9007199254740993}');
   expect(text).toBe('{"id":9007199254740993,"all":"{\\"id\\":9007199254740993}"}');
+});
+
+test("items find those that they came from, however many nodes and filters lie between", async () => {
+  const names = Array.from({ length: 8 }, (_, n) => `N${n}`);
+  const nodes = {
+    Webhook: hook(),
+    Split: split("body.list"),
+    ...Object.fromEntries(names.map((name) => [name, set({ v: "={{ $json.v }}+" })])),
+    Drop: code("return $input.all().slice(1).reverse();"),
+    Early: set({ v: "={{ $('N0').item.json.v }}" }),
+    Get: get("/far"),
+    Late: set({ v: `=${[...names.slice(1), "Early"].map((name) => `{{ $('${name}').item.json.v }}`).join(" ")}` }),
+    Reply: answerAll(),
+  };
+  const flow = converted("far", nodes, Object.keys(nodes).join(" > "));
+  expect(JSON.stringify(flow).match(/N1: /g).length).toBeLessThan(5);
+  await publish(server, flow);
+  const answer = await server.call("far", { list: [{ v: "a" }, { v: "b" }, { v: "c" }] });
+  const trail = (v) => ({ v: [2, 3, 4, 5, 6, 7, 8, 1].map((n) => v + "+".repeat(n)).join(" ") });
+  expect(answer.json()).toEqual([trail("c"), trail("b")]);
 });
 
 test("a Wait is resumed at $execution.resumeUrl, and gives that request", async () => {

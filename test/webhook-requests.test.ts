@@ -25,6 +25,19 @@ const FORM = "application/x-www-form-urlencoded";
 const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 
 describe("bodies", () => {
+  test("long JSON, which is read in pieces, is answered, shown and refused as short JSON is", async () => {
+    const rows = Array.from({ length: 30_000 }, (_, n) => ({ n, text: `"é😀\\],${n}`, more: [null] }));
+    const body = JSON.stringify({ rows });
+    const answer = await send(JSON_TYPE, body.replace("{", '{"id":9007199254740993,'));
+    expect(answer.text.replace('"id":9007199254740993,', "") === body).toBe(true);
+    const [start, end] = (await answer.run()).steps;
+    expect(String(start.output.body.id)).toBe("9007199254740993");
+    expect(JSON.stringify({ rows: start.output.body.rows }) === body && end.output.body === answer.text).toBe(true);
+
+    const refused = await send(JSON_TYPE, `${body.slice(0, -2)},\n]}`);
+    expect([refused.status, refused.json().error.message]).toEqual([400, expect.stringContaining("line 2, column 1")]);
+  });
+
   test.each([
     ["JSON", JSON_TYPE, '{"a":[1,"é"]}', { a: [1, "é"] }],
     ["a JSON scalar", JSON_TYPE, "false", false],

@@ -3,10 +3,12 @@ import type { Vault } from "../store/vault";
 import { FILE_KEY } from "../value/file";
 import { findFiles, reviveFiles } from "../value/files";
 import { parseForm } from "../value/form";
-import { parseJson, stringifyJson } from "../value/json";
+import { stringifyJson } from "../value/json";
+import { isLonger, parsingJson } from "../value/json-pieces";
 import { MASK } from "../value/mask";
 import { getPath, type Path, withPath } from "../value/path";
 import { setOwn, type Value, type ValueObject } from "../value/value";
+import { atOnce, type Work } from "../value/work";
 import type { Masker, Patch } from "./masker";
 import { type Derived, LONG_TEXT, type Step, type TextRange } from "./step";
 
@@ -17,8 +19,6 @@ export interface Sealed {
   secrets: string[];
 }
 
-const PARSERS = { json: parseJson, form: parseForm, text: (text: string): Value => text };
-
 /** What encoding a commit's steps turns up besides their text. */
 export interface Extras {
   patches: Patch[];
@@ -28,7 +28,6 @@ export interface Extras {
   text?: Buffer;
 }
 
-const MANY_ITEMS = 1000;
 const KEPT_FOR_RESUME = ["variables", "state", "memo", "memory", "task"] as const;
 
 /** One with a lone surrogate needs JSON's escapes. So does one with a zero, at which SQLite's search would stop. */
@@ -98,7 +97,7 @@ function maskOutput(
 
 /** The line that only keeps a loop's many items, if one look at it saves a walk through them all. */
 function clearItems(step: Step, masker: Masker): string | undefined {
-  if (!Array.isArray(step.memo) || step.memo.length < MANY_ITEMS || step.output || step.request || step.logs)
+  if (!Array.isArray(step.memo) || step.output || step.request || step.logs || !isLonger(step.memo, LONG_TEXT))
     return undefined;
   const text = stringifyJson(step);
   return masker.clears(text) && !text.includes(FILE_KEY) ? text : undefined;
@@ -144,42 +143,59 @@ function textAt(texts: StoredCommit["texts"], [from, to]: TextRange): string {
   return texts ? Buffer.from(texts.buffer, texts.byteOffset + from, to - from).toString() : "";
 }
 
-function expand(step: Step, texts: StoredCommit["texts"], whole = true): Step {
-  if (whole) reviveFiles(step, step.files);
-  if (step.sentRange) {
-    step.request = { ...step.request, body: textAt(texts, step.sentRange) };
-    delete step.sentRange;
+function* withDerived({ derived, ...rest }: Step, texts: StoredCommit["texts"]): Work<Step> {
+  const { key, format, as, range, text: short } = derived as Derived;
+  const text = range ? textAt(texts, range) : short;
+  const value = format === "json" ? yield* parsingJson(text) : format === "form" ? parseForm(text) : text;
+  const output = { ...rest.output, [key]: value, ...(as && { [as]: text }) };
+  return format === "text" && !as ? { ...rest, output } : { ...rest, output, derived: { key, format, as, text } };
+}
+
+/** Adds a commit's `lines` to `steps`, with all that was stored only once or beside them. */
+function* expand(lines: Value, texts: StoredCommit["texts"], steps: Step[], whole = true): Work<void> {
+  for (const step of lines as unknown as Step[]) {
+    if (whole) reviveFiles(step, step.files);
+    if (step.sentRange) {
+      step.request = { ...step.request, body: textAt(texts, step.sentRange) };
+      delete step.sentRange;
+    }
+    const { derived } = step;
+    const isRead = derived && (whole ? derived.format !== "other" : derived.format === "text" && !derived.as);
+    steps.push(isRead ? yield* withDerived(step, texts) : step);
   }
-  if (!step.derived || step.derived.format === "other") return step;
-  const { key, format, as, range } = step.derived;
-  const { derived, ...rest } = step;
-  const isOwnText = format === "text" && !as;
-  if (!whole && !isOwnText) return step;
-  const text = range ? textAt(texts, range) : derived.text;
-  const output = { ...step.output, [key]: PARSERS[format](text), ...(as && { [as]: text }) };
-  return isOwnText ? { ...rest, output } : { ...rest, output, derived: { key, format, as, text } };
+  yield;
 }
 
 /** The steps as people may see them: with their masks. Without `whole`, what would have to be parsed is left out. */
-export function readSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whole = true): Step[] {
-  return commits.flatMap(({ steps, texts }) =>
-    (parseJson(steps) as unknown as Step[]).map((step) => expand(step, texts, whole)),
-  );
+export function* readingSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whole = true): Work<Step[]> {
+  const steps: Step[] = [];
+  for (const commit of commits) yield* expand(yield* parsingJson(commit.steps), commit.texts, steps, whole);
+  return steps;
 }
 
+export function readSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whole = true): Step[] {
+  return atOnce(readingSteps(commits, whole));
+}
+
+type Unsealed = { steps: Step[]; secrets: string[] };
+
 /** The steps as they really were, for the engine alone. */
-export function unsealSteps(commits: StoredCommit[], vault: Vault): { steps: Step[]; secrets: string[] } {
-  const secrets: string[] = [];
-  const steps = commits.flatMap((commit) => {
-    const lines = parseJson(commit.steps);
+export function* unsealingSteps(commits: StoredCommit[], vault: Vault): Work<Unsealed> {
+  const { steps, secrets }: Unsealed = { steps: [], secrets: [] };
+  for (const commit of commits) {
+    const lines = yield* parsingJson(commit.steps);
     if (commit.sealed) {
-      const sealed = parseJson(vault.open(commit.sealed)) as unknown as Sealed;
+      const sealed = (yield* parsingJson(vault.open(commit.sealed))) as unknown as Sealed;
       for (const [path, real] of sealed.patches) {
         setOwn(getPath(lines, path.slice(0, -1)) as ValueObject, String(path.at(-1)), real);
       }
       secrets.push(...sealed.secrets);
     }
-    return (lines as unknown as Step[]).map((step) => expand(step, commit.texts));
-  });
+    yield* expand(lines, commit.texts, steps);
+  }
   return { steps, secrets };
+}
+
+export function unsealSteps(commits: StoredCommit[], vault: Vault): Unsealed {
+  return atOnce(unsealingSteps(commits, vault));
 }

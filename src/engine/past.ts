@@ -5,12 +5,12 @@ import { parseStepKey, stepKey } from "../flow/scope";
 import type { Part, StoredCommit } from "../store/runs";
 import type { Vault } from "../store/vault";
 import type { Value, ValueObject } from "../value/value";
-import { inBatches } from "./batches";
-import { unsealSteps } from "./codec";
+import type { Work } from "../value/work";
+import { unsealingSteps } from "./codec";
 import type { Journal } from "./journal";
-import { bitByBit } from "./pace";
+import { paced } from "./pace";
 import { conclude } from "./result";
-import { isInner, mergeInto, ownerOf, type Step } from "./step";
+import { isInner, merging, ownerOf, type Step } from "./step";
 
 const VARYING = ["cTime", "runId", "state", "histories"];
 
@@ -58,19 +58,24 @@ export interface Recollection {
 }
 
 /** A long journal is read in pieces, between which the server sees to others. */
-export async function recollect(commits: StoredCommit[], vault: Vault): Promise<Recollection> {
-  const pieces = await bitByBit(inBatches(commits), (batch) => unsealSteps(batch, vault));
+export function recollect(commits: StoredCommit[], vault: Vault): Promise<Recollection> {
+  return paced(recollecting(commits, vault));
+}
+
+function* recollecting(commits: StoredCommit[], vault: Vault): Work<Recollection> {
+  const { steps, secrets } = yield* unsealingSteps(commits, vault);
+  const merged = yield* merging(steps);
   // Failures come first, as they ended, so that the run's error stays the first one.
-  const past = byKey(pieces.flatMap(({ steps }) => steps.filter(({ error }) => error)));
-  const merged = past.size > 0 ? new Map<string, Step>() : past;
-  await bitByBit(pieces, ({ steps }) => mergeInto(merged, steps));
+  const failures = byKey(steps.filter(({ error }) => error));
+  const past = failures.size > 0 ? failures : merged;
   const earlier = new Map<string, Value>();
   for (const [key, step] of merged) {
     if (step.status === "earlier") past.delete(key);
     else if (past !== merged) past.set(key, step);
     if (step.status === "earlier" && step.memo !== undefined) earlier.set(key, step.memo);
   }
-  return { past, earlier, secrets: pieces.flatMap(({ secrets }) => secrets) };
+  yield;
+  return { past, earlier, secrets };
 }
 
 /** Whether doing a step again could be slow, be seen outside, or give something else. */

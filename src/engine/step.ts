@@ -2,6 +2,7 @@ import { type Memory, stepKey } from "../flow/scope";
 import type { ErrorCode } from "../value/error";
 import type { Path } from "../value/path";
 import type { Value, ValueObject } from "../value/value";
+import type { Work } from "../value/work";
 import type { RUN_STATUSES } from "./statuses";
 
 export type RunMode = "test" | "live";
@@ -153,9 +154,22 @@ export interface Step {
 
 type Line = Pick<Step, "node" | "turn" | "files" | "status" | "memo">;
 
+/** How many lines are merged without a pause. */
+const LINES_AT_ONCE = 500;
+
 /** One entry for each step, in the order in which they started. */
 export function mergeSteps<T extends Line>(lines: T[]): T[] {
   return [...mergeInto(new Map<string, T>(), lines).values()];
+}
+
+/** The same by their keys, with pauses. */
+export function* merging<T extends Line>(lines: T[]): Work<Map<string, T>> {
+  const byKey = new Map<string, T>();
+  for (let from = 0; from < lines.length; from += LINES_AT_ONCE) {
+    mergeInto(byKey, lines.slice(from, from + LINES_AT_ONCE));
+    yield;
+  }
+  return byKey;
 }
 
 /** Adds later lines to the steps, by their keys, that earlier ones made. */

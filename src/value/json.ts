@@ -59,11 +59,11 @@ export function toText(value: Value | undefined): string {
   return typeof value === "object" ? stringifyJson(value) : String(value);
 }
 
-const [QUOTE, BACKSLASH, MINUS, PLUS, DOT, ZERO, NINE, LOWER_E, OPEN, CLOSE] = [...'"\\-+.09e{}'].map((character) =>
-  character.charCodeAt(0),
+export const [QUOTE, BACKSLASH, MINUS, PLUS, DOT, ZERO, NINE, LOWER_E, OPEN, CLOSE] = [...'"\\-+.09e{}'].map(
+  (character) => character.charCodeAt(0),
 ) as [number, number, number, number, number, number, number, number, number, number];
 /** With this bit set, `[` reads as `{`, `]` as `}`, and `E` as `e`. */
-const FOLD = 32;
+export const FOLD = 32;
 /** No shorter number can lose a digit: the shortest is one such as 1e999. */
 const SHORTEST_EXACT = 5;
 const SHORTEST_EXACT_INTEGER = 16;
@@ -73,6 +73,17 @@ function inNumber(code: number): boolean {
   return (code >= ZERO && code <= NINE) || code === DOT || (code | FOLD) === LOWER_E || code === MINUS || code === PLUS;
 }
 
+/** Where the string that opens at `from` closes. */
+export function endOfString(text: string, from: number): number {
+  let at = from + 1;
+  for (; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) break;
+    if (code === BACKSLASH) at++;
+  }
+  return at;
+}
+
 /** One pass before parsing. It refuses deep nesting at once, and gives `text` with its exact numbers marked. */
 function survey(text: string, maxDepth: number): string {
   let result = "";
@@ -80,13 +91,8 @@ function survey(text: string, maxDepth: number): string {
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code === QUOTE) {
-      for (at++; at < text.length; at++) {
-        const inner = text.charCodeAt(at);
-        if (inner === QUOTE) break;
-        if (inner === BACKSLASH) at++;
-      }
-    } else if ((code | FOLD) === OPEN) {
+    if (code === QUOTE) at = endOfString(text, at);
+    else if ((code | FOLD) === OPEN) {
       if (++depth > maxDepth) throw new TooDeepError(maxDepth);
     } else if ((code | FOLD) === CLOSE) depth--;
     else if ((code >= ZERO && code <= NINE) || code === MINUS) {

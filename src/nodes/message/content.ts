@@ -1,9 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
+import { paced } from "../../engine/pace";
 import type { Derived } from "../../engine/step";
 import { HooklineError } from "../../value/error";
 import type { FileValue } from "../../value/file";
 import { parseJson, tryParseJson } from "../../value/json";
+import { parsingJson } from "../../value/json-pieces";
 import { charsetOf, isText, mediaKind } from "../../value/media-type";
 import type { Value } from "../../value/value";
 import { type Chunks, chunksOf, collect, peek } from "./chunks";
@@ -39,14 +41,20 @@ export function parseText(text: string, labelledJson: boolean, maxDepth: number)
   return { value: value ?? text, source: { format: value === undefined ? "text" : "json", text } };
 }
 
-export function readText(bytes: Buffer, contentType: string | undefined, maxDepth: number): Content {
+/** JSON that is longer than this would hold the server up if it were parsed at once. */
+const LONG_JSON = 2 ** 20;
+
+export function readText(bytes: Buffer, contentType: string | undefined, maxDepth: number): Content | Promise<Content> {
   if (bytes.length === 0) return { value: null };
-  return parseText(decodeText(bytes, declaredCharset(bytes, contentType)), mediaKind(contentType) === "json", maxDepth);
+  const text = decodeText(bytes, declaredCharset(bytes, contentType));
+  const isJson = mediaKind(contentType) === "json";
+  if (!isJson || text.length <= LONG_JSON || !/\S/.test(text)) return parseText(text, isJson, maxDepth);
+  return paced(parsingJson(text, maxDepth)).then((value) => ({ value, source: { format: "json", text } }));
 }
 
 export interface ContentReader {
   contentType: string | undefined;
-  text(bytes: Buffer): Content;
+  text(bytes: Buffer): Content | Promise<Content>;
   save(chunks: Chunks): Promise<FileValue>;
 }
 
@@ -59,7 +67,7 @@ export async function readContent(source: Chunks, { contentType, text, save }: C
   if (!mayBeText) return { value: await save(chunks) };
 
   const bytes = await collect(chunks);
-  const content = isUtf8(bytes) ? text(bytes) : undefined;
+  const content = isUtf8(bytes) ? await text(bytes) : undefined;
   return content && (!contentType || content.source?.format === "json")
     ? content
     : { value: await save(chunksOf(bytes)) };

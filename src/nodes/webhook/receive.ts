@@ -38,13 +38,14 @@ function parseFormIn(text: string, charset: string): ValueObject {
   return groupFields(fields.map((field) => field.split(/=(.*)/s)).map(([key, value]) => [decode(key), decode(value)]));
 }
 
-function readTextBody(bytes: Buffer, contentType: string | undefined, maxDepth: number): Content {
+function readTextBody(bytes: Buffer, contentType: string | undefined, maxDepth: number): Content | Promise<Content> {
   const charset = declaredCharset(bytes, contentType);
   const inUtf8 = charset === undefined || /^utf-?8$/i.test(charset);
   if (inUtf8 && !isUtf8(bytes)) {
     throw new HooklineError("bad_value", "not valid UTF-8. Send UTF-8, or name the charset in the Content-Type");
   }
   const content = readText(bytes, contentType, maxDepth);
+  if (content instanceof Promise) return content.catch(refuseBody);
   if (content.source?.format !== "text" || mediaKind(contentType) !== "form") return content;
   const { text } = content.source;
   return {
@@ -58,7 +59,7 @@ function refuseBody(error: unknown): never {
   throw isAboutBody ? new HooklineError("bad_request", `The body is ${error.message}.`) : error;
 }
 
-/** Reads a request's body, once decompressed, by its Content-Type. Text that is all there takes no turn of the event loop. */
+/** Reads a request's body, once decompressed, by its Content-Type. Short text that is all there takes no turn of the event loop. */
 export function readBody(
   { headers }: Pick<WebhookRequest, "headers">,
   source: Buffer | Chunks,
@@ -66,7 +67,7 @@ export function readBody(
   spool: () => Spool,
 ): Content | Promise<Content> {
   const contentType = headers["content-type"] as string | undefined;
-  const text = (bytes: Buffer): Content => readTextBody(bytes, contentType, maxDepth);
+  const text = (bytes: Buffer): Content | Promise<Content> => readTextBody(bytes, contentType, maxDepth);
   if (Buffer.isBuffer(source) && (source.length === 0 || isText(contentType))) {
     try {
       return text(source);

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { TRPCError } from "@trpc/server";
 import { createHTTPHandler } from "@trpc/server/adapters/standalone";
 import type { Auth } from "better-auth";
 import { once } from "lodash-es";
@@ -12,6 +13,7 @@ import { CALLBACK_PATH, SignIns } from "../credentials/sign-ins";
 import { type Answer, errorAnswer, send } from "../respond";
 import { dispatcherOf, type Routes, type Visit } from "../routes";
 import { download } from "./downloads";
+import { answerInPieces } from "./in-pieces";
 import { apiRouter } from "./router";
 import { signIn, signOut } from "./sign-in";
 import type { Context } from "./trpc";
@@ -20,6 +22,9 @@ export type Handler = (request: IncomingMessage, response: ServerResponse) => vo
 
 type ApiVisit = Visit & Context & { auth(): Promise<Auth>; trpc: Handler };
 
+const TRPC = "/api/trpc/";
+/** Its result may be as long as a run's data. */
+const LONG_QUERY = "runs.get";
 const MAX_INPUT_BYTES = 32 * 2 ** 20;
 
 /** Where an OAuth2 provider sends the person back to. They go on to the settings, which say how it went. */
@@ -66,17 +71,20 @@ export function createApiHandler(app: App): Handler {
     ...shared,
     visitor: new Visitor(app, auth, request, response),
   });
-  const trpc = createHTTPHandler({
+  const options = {
     router: apiRouter,
-    basePath: "/api/trpc/",
     maxBodySize: MAX_INPUT_BYTES,
     allowBatching: false,
-    createContext: ({ req, res }) => contextOf(req, res),
-    onError({ error }) {
+    onError({ error }: { error: TRPCError }): void {
       const isOurs = error.code !== "INTERNAL_SERVER_ERROR" || error.cause instanceof HooklineError;
       if (!isOurs) app.log(error.stack ?? error.message);
     },
-  });
+  };
+  const whole = createHTTPHandler({ ...options, basePath: TRPC, createContext: ({ req, res }) => contextOf(req, res) });
+  const trpc: Handler = (request, response) =>
+    request.url?.startsWith(`${TRPC}${LONG_QUERY}?`)
+      ? answerInPieces(request, response, LONG_QUERY, contextOf(request, response), options)
+      : whole(request, response);
   const dispatch = dispatcherOf(API_ROUTES);
 
   return (request, response) => {

@@ -3,12 +3,12 @@ import { tracked } from "@trpc/server";
 import { chunk, sumBy } from "lodash-es";
 import { z } from "zod";
 import { inBatches, sizeOf } from "../../engine/batches";
-import { readSteps } from "../../engine/codec";
+import { readingSteps } from "../../engine/codec";
 import type { RunHandle } from "../../engine/handle";
-import { bitByBit } from "../../engine/pace";
+import { bitByBit, paced } from "../../engine/pace";
 import { formatRunId, keyAt } from "../../engine/run-id";
 import { RUN_STATUSES } from "../../engine/statuses";
-import { mergeInto, type Step } from "../../engine/step";
+import { merging } from "../../engine/step";
 import { shownOf, viewStep, viewSteps } from "../../engine/view";
 import { sampleRequest } from "../../flow/file";
 import { withoutPins } from "../../flow/pins";
@@ -128,10 +128,8 @@ export const runs = router({
   get: procedure.input(byCommits).query(async ({ ctx, input }) => {
     const [first, last = Number.POSITIVE_INFINITY] = input.commits ?? [];
     const { run, commits } = await getRun(ctx.app, ctx.teamId, input.id, first);
-    const merged = new Map<string, Step>();
-    await bitByBit(inBatches(commits.filter(({ seq }) => seq <= last)), (batch) =>
-      mergeInto(merged, shownOf(readSteps(batch))),
-    );
+    const lines = await paced(readingSteps(commits.filter(({ seq }) => seq <= last)));
+    const merged = await paced(merging(shownOf(lines)));
     const lens = await lensesFor(ctx.app, ctx.caller)(run);
     const steps = await bitByBit(chunk([...merged.values()], BATCH_STEPS), (batch) =>
       batch.map(viewStep).map(lens.step),

@@ -17,6 +17,8 @@ export interface Context {
   signIns: SignIns;
   gate: Gate;
   visitor: Visitor;
+  /** Takes the result, to write it in tRPC's place. */
+  divert?(data: unknown): undefined;
 }
 
 const CODES: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
@@ -60,7 +62,7 @@ export const openProcedure = t.procedure.use(async ({ ctx, next }) => {
   await ctx.app.changes?.look().catch((error) => Promise.reject(translated(error)));
   const result = await next();
   if (!result.ok && result.error.cause instanceof HooklineError) throw translated(result.error.cause);
-  return result;
+  return result.ok && ctx.divert ? { ...result, data: ctx.divert(result.data) } : result;
 });
 
 /** A subscription does its work only once the middleware has returned. */

@@ -85,7 +85,7 @@ export class Intake {
     const content = readBody({ headers: incoming.headers as ValueObject }, body, maxJsonDepth, () =>
       this.spoolOf(visit),
     );
-    if (length > HUGE_BODY) return (await Promise.all([content, this.giveWay()]))[0];
+    if (length > HUGE_BODY) await Promise.resolve(content).then(() => this.giveWay());
     return content;
   }
 

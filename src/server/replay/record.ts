@@ -1,8 +1,7 @@
 import { isEmpty, pick, sortBy } from "lodash-es";
-import { inBatches } from "../../engine/batches";
-import { readSteps } from "../../engine/codec";
+import { readingSteps } from "../../engine/codec";
 import type { Masker } from "../../engine/masker";
-import { bitByBit, breathe } from "../../engine/pace";
+import { breathe, paced } from "../../engine/pace";
 import { formatRunId } from "../../engine/run-id";
 import { isInner, mergeSteps, type Step, type StepResult } from "../../engine/step";
 import { ERROR } from "../../flow/file";
@@ -101,9 +100,7 @@ export async function record(
 ): Promise<{ recording: SavedTest; played: Played }> {
   const { plan } = own;
   // A node's reply stands for all the steps within its own.
-  const lines = (await bitByBit(inBatches(commits), readSteps))
-    .flat()
-    .filter((line) => line.status !== "earlier" && !isInner(line));
+  const lines = (await paced(readingSteps(commits))).filter((line) => line.status !== "earlier" && !isInner(line));
   await breathe();
   const cleaned = clean(own, mergeSteps(lines));
   const masker = known.with([...callerKeys(lines.find(({ node }) => node === plan.trigger.id)), ...cleaned.secrets]);
