@@ -38,7 +38,13 @@ export async function usually(work: () => Promise<unknown>, expected: unknown): 
 
 /** Runs `hookline`, and gives all that it printed. Throws if it fails. */
 export async function hookline(args: string[], url?: string): Promise<string> {
-  const env = { ...process.env, HOOKLINE_URL: url, HOOKLINE_API_KEY: API_KEY, ...SECRET };
+  const env = {
+    ...process.env,
+    HOOKLINE_ALLOW_HOSTS: "127.0.0.1",
+    HOOKLINE_URL: url,
+    HOOKLINE_API_KEY: API_KEY,
+    ...SECRET,
+  };
   const command = [fromRoot("dist/hookline.js"), ...args];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, command, { env, maxBuffer: 2 ** 28 });
   return stdout + stderr;

@@ -1,6 +1,19 @@
 import { gzipSync } from "node:zlib";
 import { type Hookline, UPSTREAM } from "../servers";
-import { answer, type Case, fill, flow, item, type Node, post, SECRETS, TOKEN, type Trial, WITH_KEY } from "./case";
+import {
+  answer,
+  byCommand,
+  type Case,
+  fill,
+  flow,
+  item,
+  type Node,
+  post,
+  SECRETS,
+  TOKEN,
+  type Trial,
+  WITH_KEY,
+} from "./case";
 
 const BYTES = { most: 16e6, least: 1000, unit: "bytes" };
 
@@ -63,9 +76,8 @@ function relayOf(body: string, headers?: object): Parameters<typeof sent>[1] {
 }
 
 /** A test run as the editor makes it: started, awaited and read. */
-async function testRun(size: number, { api, storedRuns }: Hookline): Promise<Trial> {
+async function testRun(body: string, { api, storedRuns }: Hookline): Promise<Trial> {
   const { id, revision } = (await api.flows.list.query())[0] as { id: string; revision: number };
-  const body = records(size);
   const call = async (): Promise<unknown> => {
     const before = storedRuns();
     const { runId } = await api.runs.test.mutate({ id, revision, request: { body } });
@@ -73,6 +85,45 @@ async function testRun(size: number, { api, storedRuns }: Hookline): Promise<Tri
     return (await api.runs.get.query({ id: runId as string })).steps.at(-1)?.output?.body;
   };
   return [call, relayed(body)];
+}
+
+/** The ways in other than a webhook, for one shape of body. */
+function otherWaysIn(shape: string): Case[] {
+  const make = SHAPES[shape] as (bytes: number) => string;
+  const files = [flow(RELAY)];
+  const counting = [flow([RELAY[0] as Node, answer("<<send.body>>")])];
+  return [
+    {
+      ...BYTES,
+      name: `test run and runs.get: ${shape}`,
+      files,
+      prepare: (size, server) => testRun(make(size), server),
+    },
+    {
+      ...BYTES,
+      name: `/mcp: ${shape}`,
+      files: [ECHO_TOOL],
+      prepare(size, { url }) {
+        const data = `[${make(size)}]`;
+        const params = `{"name":"main","arguments":{"id":7,"data":${data}}}`;
+        const call = post(
+          `${url}/mcp/main`,
+          `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`,
+          WITH_KEY,
+        );
+        return [async () => JSON.parse(await call()).result.content[0].text, data];
+      },
+    },
+    {
+      ...BYTES,
+      name: `hookline run: ${shape}`,
+      files: counting,
+      prepare(size) {
+        const body = make(size);
+        return [byCommand(counting, body), `"${Buffer.byteLength(body)}"\n`];
+      },
+    },
+  ];
 }
 
 export const BODIES: Case[] = [
@@ -114,7 +165,7 @@ export const BODIES: Case[] = [
       return [form, `"${size}"`];
     },
   ),
-  { ...BYTES, name: "test run and runs.get: relay", files: [flow(RELAY)], prepare: testRun },
+  ...(["records", "wide", "one string", "big numbers"] as const).flatMap((shape) => otherWaysIn(shape)),
   {
     ...BYTES,
     name: "/tools: echo",
@@ -122,17 +173,6 @@ export const BODIES: Case[] = [
     prepare(size, { url }) {
       const body = records(size);
       return [post(`${url}/tools/main/main`, body, WITH_KEY), body.slice(body.indexOf("["), -1)];
-    },
-  },
-  {
-    ...BYTES,
-    name: "/mcp: echo",
-    files: [ECHO_TOOL],
-    prepare(size, { url }) {
-      const body = records(size);
-      const message = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"main","arguments":${body}}}`;
-      const call = post(`${url}/mcp/main`, message, WITH_KEY);
-      return [async () => JSON.parse(await call()).result.content[0].text, body.slice(body.indexOf("["), -1)];
     },
   },
   {

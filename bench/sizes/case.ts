@@ -1,5 +1,8 @@
 import { createHash } from "node:crypto";
-import { API_KEY, type Hookline } from "../servers";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { hookline } from "../many/table";
+import { API_KEY, type Hookline, scratch } from "../servers";
 
 export const TOKEN = "the-token-of-the-benchmark";
 
@@ -45,6 +48,15 @@ export function answer(content: string, from?: string): Node {
 export function post(url: string, body: string | Buffer | FormData, more: object = {}): () => Promise<string> {
   const headers = { ...(!(body instanceof FormData) && { "content-type": "application/json" }), ...more };
   return async () => (await fetch(url, { method: "POST", headers, body: body as BodyInit })).text();
+}
+
+/** `hookline run` on the first of `files`, from cold. The server's figures say nothing of it. */
+export function byCommand([main]: object[], body: string): () => Promise<string> {
+  const folder = mkdtempSync(join(scratch, "run-"));
+  const [file, input] = [join(folder, "main.json"), join(folder, "body")];
+  writeFileSync(file, JSON.stringify(main));
+  writeFileSync(input, body);
+  return () => hookline(["run", file, "--input", `@${input}`]);
 }
 
 export const WITH_KEY = { authorization: `Bearer ${API_KEY}`, accept: "application/json, text/event-stream" };

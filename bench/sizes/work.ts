@@ -1,5 +1,5 @@
 import { type Hookline, UPSTREAM } from "../servers";
-import { answer, type Case, flow, item, type Node, post, TOKEN, type Trial, times } from "./case";
+import { answer, byCommand, type Case, flow, item, type Node, post, TOKEN, type Trial, times } from "./case";
 
 const EACH = { port: "each" };
 const ITEMS = "<<start.body.items>>";
@@ -86,6 +86,11 @@ const ROW = { type: "object", required: ["id"], properties: { id: { type: "integ
 export const WORK: Case[] = [
   SETTING,
   { ...SETTING, name: "loop: set, 100 secrets", hasSecrets: true },
+  {
+    ...SETTING,
+    name: "hookline run: loop",
+    prepare: (count) => [byCommand(SETTING.files, JSON.stringify({ items: times(count, item) })), `${count - 1}\n`],
+  },
   onItems(
     "loop: nested, 10 turns in each",
     10_000,
@@ -101,6 +106,18 @@ export const WORK: Case[] = [
     "JavaScript",
     10_000,
     [["work", "code", { source: "const main = ({ item }) => item.id", inputs: { item: "<<each.item>>" } }]],
+    "<<work.result>>",
+  ),
+  loop(
+    "Python",
+    100,
+    [
+      [
+        "work",
+        "code",
+        { language: "python", source: 'def main(item):\n    return item["id"]', inputs: { item: "<<each.item>>" } },
+      ],
+    ],
     "<<work.result>>",
   ),
   loop("expression", 10_000, [["copy", "set", { values: { id: "<<= each.item.id * 1 >>" } }]], "<<copy.id>>"),
