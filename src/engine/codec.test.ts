@@ -183,3 +183,48 @@ describe("a stored run", () => {
     expect(JSON.stringify(commits)).not.toContain("ti.ny");
   });
 });
+
+describe("a text that grows in a loop", () => {
+  const steps = {
+    each: { type: "loop", config: { items: "<<start.body>>" } },
+    add: { type: "set", config: { variables: { all: "<<all>><<each.item>>" } } },
+  };
+  const wires = [
+    ["start", "each"],
+    ["each", "add", "each"],
+  ];
+  const plan = planOf(steps, { wires, variables: { all: "" } });
+  const written = (lines) => lines.flatMap(({ node, variables }) => (node === "add" && variables?.all) || []);
+  const start = "x".repeat(300);
+
+  test("is read whole, and a secret in it is masked however the turns cut it", () =>
+    fc.assert(
+      fc.asyncProperty(
+        fc.constantFrom(SECRET, `%5a${SECRET.slice(1)}`),
+        fc.integer({ min: 1, max: 11 }),
+        async (secret, cut) => {
+          const items = [start, "a", "", secret.slice(0, cut), secret.slice(cut), "b"];
+          const { commits, ...engine } = memoryEngine(plan, { secrets });
+          await engine.start(items, { dedupe: "key" }).until();
+          const real = items.map((_, turn) => items.slice(0, turn + 1).join(""));
+          expect(written(unsealSteps(commits, vault).steps)).toEqual(real);
+          expect(written(readSteps(commits))).toEqual(real.map((text) => text.replace(secret, MASK)));
+        },
+      ),
+      { numRuns: 40 },
+    ));
+
+  test("takes little room, yet counts whole towards the run's limit, also after a crash", async () => {
+    const items = Array(600).fill("0123456789");
+    const engineFor = () => memoryEngine(plan, { secrets, maxRunBytes: 1.6e6 });
+    const [first, second] = [engineFor(), engineFor()];
+    const { error } = await first.start(items).until();
+    expect(error.code).toBe("too_large");
+    expect(first.commits.map(({ steps }) => steps).join().length).toBeLessThan(150_000);
+    expect(written(readSteps(first.commits))).toEqual(
+      items.slice(0, error.turn[0]).map((item, turn) => item.repeat(turn + 1)),
+    );
+    const again = await second.resume(first.commits.slice(0, -1));
+    expect(Math.abs(again.error.turn[0] - error.turn[0])).toBeLessThan(3);
+  });
+});

@@ -9,6 +9,7 @@ import { MASK } from "../value/mask";
 import { getPath, type Path, withPath } from "../value/path";
 import { setOwn, type Value, type ValueObject } from "../value/value";
 import { atOnce, type Work } from "../value/work";
+import { lengthen } from "./appends";
 import type { Masker, Patch } from "./masker";
 import { type Derived, LONG_TEXT, type Step, type TextRange } from "./step";
 
@@ -152,8 +153,8 @@ function* withDerived({ derived, ...rest }: Step, texts: StoredCommit["texts"]):
 }
 
 /** Adds a commit's `lines` to `steps`, with all that was stored only once or beside them. */
-function* expand(lines: Value, texts: StoredCommit["texts"], steps: Step[], whole = true): Work<void> {
-  for (const step of lines as unknown as Step[]) {
+function* expand(lines: Step[], texts: StoredCommit["texts"], steps: Step[], whole = true): Work<void> {
+  for (const step of lines) {
     if (whole) reviveFiles(step, step.files);
     if (step.sentRange) {
       step.request = { ...step.request, body: textAt(texts, step.sentRange) };
@@ -169,7 +170,11 @@ function* expand(lines: Value, texts: StoredCommit["texts"], steps: Step[], whol
 /** The steps as people may see them: with their masks. Without `whole`, what would have to be parsed is left out. */
 export function* readingSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whole = true): Work<Step[]> {
   const steps: Step[] = [];
-  for (const commit of commits) yield* expand(yield* parsingJson(commit.steps), commit.texts, steps, whole);
+  for (const commit of commits) {
+    const lines = (yield* parsingJson(commit.steps)) as unknown as Step[];
+    lengthen(lines);
+    yield* expand(lines, commit.texts, steps, whole);
+  }
   return steps;
 }
 
@@ -177,11 +182,14 @@ export function readSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whol
   return atOnce(readingSteps(commits, whole));
 }
 
-type Unsealed = { steps: Step[]; secrets: string[] };
+/** `spared` is how many characters of its variables did not have to be stored. */
+type Unsealed = { steps: Step[]; secrets: string[]; spared: number };
 
 /** The steps as they really were, for the engine alone. */
 export function* unsealingSteps(commits: StoredCommit[], vault: Vault): Work<Unsealed> {
-  const { steps, secrets }: Unsealed = { steps: [], secrets: [] };
+  const steps: Step[] = [];
+  const secrets: string[] = [];
+  let spared = 0;
   for (const commit of commits) {
     const lines = yield* parsingJson(commit.steps);
     if (commit.sealed) {
@@ -191,9 +199,10 @@ export function* unsealingSteps(commits: StoredCommit[], vault: Vault): Work<Uns
       }
       secrets.push(...sealed.secrets);
     }
-    yield* expand(lines, commit.texts, steps);
+    spared += lengthen(lines as unknown as Step[]);
+    yield* expand(lines as unknown as Step[], commit.texts, steps);
   }
-  return { steps, secrets };
+  return { steps, secrets, spared };
 }
 
 export function unsealSteps(commits: StoredCommit[], vault: Vault): Unsealed {

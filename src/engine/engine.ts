@@ -154,7 +154,7 @@ export class Engine {
   restore(
     flow: Runnable,
     { run, commits, signals, epoch }: Loaded,
-    { past, earlier, secrets: learnt }: Recollection,
+    { past, earlier, secrets: learnt, spared }: Recollection,
     memory?: Memory,
     secrets: string[] = [],
   ): Run {
@@ -169,7 +169,7 @@ export class Engine {
       undefined,
       epoch,
     );
-    journal.count(commits);
+    journal.count(commits, spared);
     const context = this.contextOf(flow, run);
     journal.conceal(learnt);
     const course = Object.assign(this.courseOf(flow, context, undefined), { past, earlier });

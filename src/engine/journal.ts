@@ -5,6 +5,7 @@ import type { Vault } from "../store/vault";
 import { codeOf, HooklineError } from "../value/error";
 import { stringifyJson } from "../value/json";
 import type { Value, ValueObject } from "../value/value";
+import { shorten, type Written } from "./appends";
 import { sizeOf } from "./batches";
 import { type Extras, encodeStep } from "./codec";
 import { sealKept } from "./kept";
@@ -59,6 +60,7 @@ export class Journal {
   private effects?: Effects;
   /** The state that is yet to be committed. Only then is it sealed, since a loop may write it over at each turn. */
   private state?: ValueObject;
+  private variables?: Written;
   private known?: Set<string>;
   private sealedSecrets = 0;
   private masker: Masker;
@@ -106,7 +108,8 @@ export class Journal {
   }
 
   /** Counts what a run had stored before it was loaded towards its limit. */
-  count(commits: StoredCommit[]): void {
+  count(commits: StoredCommit[], spared: number): void {
+    this.bytes += spared;
     for (const commit of commits) this.bytes += sizeOf(commit);
   }
 
@@ -117,6 +120,7 @@ export class Journal {
       this.known.add(secret);
       if (this.secrets.length % SECRETS_IN_A_MASKER === 0) this.base = this.masker;
       this.secrets.push(secret);
+      this.variables = undefined;
       this.masker = this.base.with(this.secrets.slice(-(((this.secrets.length - 1) % SECRETS_IN_A_MASKER) + 1)));
     }
   }
@@ -133,13 +137,16 @@ export class Journal {
   record(step: Step): void {
     if (this.end) return;
     const extras: Extras = { patches: [], files: [] };
-    const line = encodeStep(step, this.masker, this.lines.length, this.textBytes, extras);
-    const size = line.length + (extras.text?.length ?? 0);
+    const short = step.variables && shorten(step, this.variables, this.masker);
+    const line = encodeStep(short?.step ?? step, this.masker, this.lines.length, this.textBytes, extras);
+    // What is spared counts too, since whoever reads the run gets it.
+    const size = line.length + (extras.text?.length ?? 0) + (short?.spared ?? 0);
     if (this.bytes + size > this.home.maxRunBytes && bringsData(step)) {
       const limit = `${this.home.maxRunBytes / 2 ** 20} MB`;
       throw new HooklineError("too_large", `The run's data passes ${limit} (HOOKLINE_MAX_RUN_MB).`);
     }
     this.bytes += size;
+    if (short) this.variables = short.written;
     if (extras.text) {
       this.texts.push(extras.text);
       this.textBytes += extras.text.length;
@@ -248,6 +255,7 @@ export class Journal {
     }
     this.gathering = false;
     this.lines = [];
+    this.variables = undefined;
     this.patches = [];
     this.effects = undefined;
     this.sealedSecrets += learnt.length;

@@ -20,8 +20,8 @@ export class Stretch {
     if (performance.now() - this.began < STRETCH_MS) return undefined;
     lastPause = lastPause.then(breathe);
     return lastPause.then(() => {
- this.began = performance.now();
-});
+      this.began = performance.now();
+    });
   }
 }
 

@@ -138,6 +138,8 @@ export interface Step {
   output?: ValueObject;
   error?: StepError;
   variables?: ValueObject;
+  /** As stored: those of `variables` that hold only what was added to the text that its commit last wrote. */
+  appends?: string[];
   /** Its output is the run's answer to its caller. */
   answered?: boolean;
   /** Taken over from the run that this one retries. */

@@ -32,7 +32,7 @@ export interface RunSummary {
   dataOf?: string;
 }
 
-export type StepView = Omit<Step, "derived" | "sentRange" | "hidden" | "once" | "repeats" | "status"> & {
+export type StepView = Omit<Step, "derived" | "sentRange" | "appends" | "hidden" | "once" | "repeats" | "status"> & {
   status: StepStatus;
   logs: string[];
 };
