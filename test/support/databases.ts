@@ -19,7 +19,11 @@ const SERVERS = {
       join(dirname(realpathSync(program)), "initdb"),
       ..."-D data -U postgres -A trust -E UTF8 --no-locale --no-sync".split(" "),
     ],
-    args: (port, folder) => ["-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder, "-c", "fsync=off"],
+    args: (port, folder) => [
+      ...["-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder, "-c", "fsync=off"],
+      // Several clusters share it, and each of their servers opens up to 15.
+      ...["-c", "max_connections=500"],
+    ],
     tls: (cert, key) => ["-c", "ssl=on", "-c", `ssl_cert_file=${cert}`, "-c", `ssl_key_file=${key}`],
     ready: /ready to accept connections/,
     // This ends its other processes too.
