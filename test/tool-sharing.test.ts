@@ -199,6 +199,21 @@ test("a team cannot pass on a tool that it was lent", async () => {
   expect((await run()).result).toBe("gold");
 });
 
+test("an error does not name what the tool calls", async () => {
+  const id = await publish(server, makeTool("payroll", keyed("/payroll")));
+  await lend(makeTool("front", callOf("payroll", { extra: "<<q>>" }), q));
+  const said = async () => (await sales.api.tools.run.mutate({ name: "main-front", args: { q: "1" } })).error;
+  expect((await said()).message).toMatch(/^What it calls refused its args/);
+  await api.tools.setDisabled.mutate({ id, disabled: true });
+  expect(await said()).toEqual({
+    code: "forbidden",
+    message: "It calls a flow or tool that is disabled, or that it may not call.",
+  });
+  await api.flows.delete.mutate({ id });
+  expect(await said()).toEqual({ code: "not_found", message: "It calls a flow or tool that is missing." });
+  expect((await api.tools.run.mutate({ name: "front", args: { q: "1" } })).error.message).toContain("payroll");
+});
+
 test("the caller's secrets are masked in the owner's run, and a bound one does not get there", async () => {
   const put = (name, value, hosts) => sales.api.credentials.putSecret.mutate({ name, value, hosts });
   await put("OPEN", "caller-open-secret", []);

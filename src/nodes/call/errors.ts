@@ -32,8 +32,19 @@ export function withoutConnection(error: StepError): StepError {
   return { code: error.code, message: wordsFor(error) };
 }
 
+export const NOT_PASSED_ON = "It calls a tool of a third team, which has not shared that with the caller.";
+
 /** The start of a message that says whose error it is. */
 export const WHOSE = /^In the (flow|tool) [^:]+: /;
+
+/** A tool's error, for another team, which is not to learn what else the owner has. */
+export function withoutNames({ code, message }: StepError): StepError {
+  if (code === "not_found") return { code, message: "It calls a flow or tool that is missing." };
+  const own = message.replace(WHOSE, "");
+  if (code === "forbidden" && own !== NOT_PASSED_ON)
+    return { code, message: "It calls a flow or tool that is disabled, or that it may not call." };
+  return { code, message: own.replace(/^\S+(?= refused its args\.)/, "What it calls") };
+}
 
 /** The error of a called flow or tool, as its caller's. It is said once, however deep the calls go. */
 export function failureIn(place: string, { code, message, host }: StepError): StepError {

@@ -8,6 +8,7 @@ import { ownerIn, sharedName } from "../../flow/tool-name";
 import { argumentsIn, refuseUnknown } from "../../flow/unknown-args";
 import { WEB_SEARCH, withEngines } from "../../nodes/builtin/search/card";
 import { BUILTIN_TOOLS } from "../../nodes/builtin/tools";
+import { NOT_PASSED_ON } from "../../nodes/call/errors";
 import type { RunContext } from "../../nodes/runner";
 import type { Team } from "../../store/accounts";
 import type { StoredRoute } from "../../store/flows";
@@ -133,10 +134,7 @@ export class Library {
     const { runnable } = catalog.routeOf(entry);
     if (stored.teamId === teamId) return { stored, runnable };
     if (guests.some((guest) => this.accessOf(guest, entry) !== "execute"))
-      throw new HooklineError(
-        "forbidden",
-        "It calls a tool of a third team, which has not shared that with the caller.",
-      );
+      throw new HooklineError("forbidden", NOT_PASSED_ON);
     const reach = reachOf(catalog, stored.teamId, catalog.versionOf(entry));
     refuseSteered(name, reach);
     return { stored, runnable, reach };

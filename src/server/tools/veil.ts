@@ -2,7 +2,7 @@ import type { Progress } from "../../engine/handle";
 import { Masker } from "../../engine/masker";
 import type { StepError } from "../../engine/step";
 import type { Plan } from "../../flow/plan";
-import { WHOSE, withoutConnection } from "../../nodes/call/errors";
+import { withoutConnection, withoutNames } from "../../nodes/call/errors";
 import type { FileValue } from "../../value/file";
 import { findFiles } from "../../value/files";
 import { stringifyJson } from "../../value/json";
@@ -71,7 +71,7 @@ export async function veil(app: App, watched: Watched, progress: Progress): Prom
   const failed = (cause: StepError): Progress => {
     // A word that was cut short may be the start of a secret.
     const message = cause.message.replace(/(?<!\S)\S+…/g, "…");
-    const told = reach ? { code: cause.code, message: message.replace(WHOSE, "") } : { ...cause, message };
+    const told = reach ? withoutNames({ ...cause, message }) : { ...cause, message };
     const shown = (reach || isAgent) && !isDatabaseTool(plan) ? withoutConnection(told) : told;
     return { status, error: { ...shown, message: masker.text(shown.message) } };
   };
