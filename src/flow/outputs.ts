@@ -42,6 +42,11 @@ export function compilePicker(typed: string): Picker {
   }
 }
 
+/** The keys that a path surely goes through. An index from the end could be any. */
+export function surePrefix({ prefix }: Picker): Path {
+  return takeWhile(prefix, (segment) => !(Number(segment) < 0));
+}
+
 /** The value of one output, or `undefined` if it is optional and absent. */
 export function readOutput(output: Output, picker: Picker, main: Value): Value | undefined {
   const { name, path, type } = output;
@@ -84,12 +89,7 @@ export function compileOutputs(field: Field, declared: Output[]): Extract {
     for (const { output, picker } of compiled) {
       try {
         const found = output.secret ? picker.pick(main) : undefined;
-        if (found !== undefined)
-          conceal(
-            output.name,
-            found,
-            takeWhile(picker.prefix, (segment) => !(Number(segment) < 0)),
-          );
+        if (found !== undefined) conceal(output.name, found, surePrefix(picker));
         const value = readOutput(output, picker, main);
         if (value !== undefined) setOwn(into, output.name, value);
       } catch (error) {

@@ -38,7 +38,7 @@ async function inOwnRun({ config, step, context, services }: CallArguments): Pro
     isNew = false;
     if (outcome) {
       const { answer, error, secrets, isTool } = outcome;
-      if (answer && "result" in answer)
+      if (answer && isTool)
         return { output: { result: answer.result as Value }, hidden: answer.hidden as Path[] | undefined, secrets };
       if (answer || !error)
         return { output: { result: resultOf(answer as Reply | undefined, services.limits.maxJsonDepth) }, secrets };
