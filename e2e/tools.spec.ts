@@ -74,6 +74,10 @@ test("a tool is made, tested, narrowed, renamed and published", async ({ page, a
   await page.keyboard.press("Enter");
   await expect(field(page, "URL")).toContainText("{number}");
   await expect(field(page, "number")).toHaveValue("9007199254740993");
+  await expect.poll(async () => (await app.api.flows.list.query({ kind: "tool" }))[0].name).toBe("customer");
+  await saved(page);
+  await page.reload();
+  await expect(last).toContainText('"twelve"');
   await button(page, "Run test").click();
   await expect(page.getByText("Test succeeded")).toBeVisible();
   await tab(page, "Saved tests").click();

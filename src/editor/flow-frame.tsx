@@ -13,6 +13,7 @@ import { ConflictBar } from "./header/conflict-bar";
 import { FlowHeader } from "./header/flow-header";
 import { Autosave } from "./store/autosave";
 import { type Draft, DraftContext, watchRun } from "./store/draft";
+import { underToolName } from "./store/renamed-run";
 import { createEditorStore, EditorContext, type ShownRun } from "./store/store";
 
 /** The saves of editors that were left. A flow is loaded only after its own, or it would open out of date. */
@@ -21,9 +22,13 @@ const leaving = new Map<string, Promise<unknown>>();
 /** Values from the last test feed the help beside the fields, also after a reload. */
 async function showLastTest(draft: Draft): Promise<void> {
   const [last] = (await api.runs.list.query({ flowId: draft.id, mode: "test", limit: 1 })).runs;
-  const watcher = { onChange: (run: ShownRun) => draft.editor.setState({ run }), onError: () => undefined };
+  if (!last) return;
+  const { editor } = draft;
+  const tested = editor.getState().flow.kind === "tool" && (await api.runs.flow.query({ id: last.id }));
+  const onChange = (run: ShownRun): void =>
+    editor.setState(({ flow }) => ({ run: tested ? underToolName(run, tested, flow) : run }));
   // Another run may have been put on the canvas meanwhile.
-  if (last) draft.stopWatching ??= watchRun(last.id, watcher);
+  draft.stopWatching ??= watchRun(last.id, { onChange, onError: () => undefined });
 }
 
 function OpenFlow({ stored, children }: { stored: Outputs["flows"]["get"]; children: ReactNode }): ReactNode {

@@ -1,6 +1,8 @@
 import { ownerOf } from "../../engine/step";
 import { type Renaming, renameKey } from "../../flow/declarations";
-import type { EditorState, ShownStep } from "./store";
+import type { FlowFile } from "../../flow/file";
+import { partsOf } from "../../flow/tool";
+import type { EditorState, ShownRun, ShownStep } from "./store";
 
 type Shown = Pick<EditorState, "run" | "turns" | "opened">;
 
@@ -23,4 +25,10 @@ export function afterRenaming({ run, turns, opened }: Shown, renaming: Renaming)
     turns: renameKey(turns, from, to),
     opened: opened?.node === from ? { node: to } : opened,
   };
+}
+
+/** A tool's own node has the tool's name, so in a test from before a renaming it has another. */
+export function underToolName(run: ShownRun, tested: FlowFile, now: FlowFile): ShownRun {
+  const [from, to] = [tested, now].map((flow) => partsOf(flow).own.id) as [string, string];
+  return from === to ? run : (afterRenaming({ run, turns: {} }, { kind: "node", from, to }).run as ShownRun);
 }
