@@ -8,6 +8,8 @@ import type { App } from "../app";
 export const DAY_MS = 86_400_000;
 export const PRUNE_MS = 10_000;
 const WATCH_MS = 1000;
+/** Twice the time between rounds, since growth is uneven. */
+const SOON_MS = 2 * PRUNE_MS;
 /** Few enough that a webhook's commit never waits long behind them. */
 const BATCH = 40;
 /** Runs go in slices that take a few milliseconds. Smaller ones would cost more in statements and syncs than in rows. */
@@ -89,7 +91,7 @@ export async function prune(app: App, signal: AbortSignal): Promise<number> {
 
 /**
  * A server at full load writes much in `PRUNE_MS`. So the size is watched for as long as it grows fast enough to pass
- * the cap in that time. This tells whether it has passed it.
+ * the cap soon. This tells whether it has passed it.
  */
 export async function outgrowsCap({ store, settings }: App, size: number, signal: AbortSignal): Promise<boolean> {
   const { maxBytes } = settings.retention;
@@ -101,7 +103,7 @@ export async function outgrowsCap({ store, settings }: App, size: number, signal
     const { database, files } = await store.history.size();
     const growth = database + files - last;
     last += growth;
-    if (growth <= 0 || last + growth * (PRUNE_MS / WATCH_MS) <= maxBytes) return false;
+    if (growth <= 0 || last + growth * (SOON_MS / WATCH_MS) <= maxBytes) return false;
     if (last > maxBytes) return true;
   }
 }
