@@ -44,6 +44,14 @@ export async function startUpstream(): Promise<void> {
   await start(["--import", "tsx", fromRoot("bench/upstream.ts")]);
 }
 
+/** The processor time of a process, or of its children that have ended, to 10 ms. */
+export function processorMsOf(pid: number, whose: "own" | "children" = "own"): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8")
+    .split(" ")
+    .slice(whose === "own" ? 13 : 15);
+  return (Number(user) + Number(system)) * 10;
+}
+
 export interface Hookline {
   url: string;
   pid: number;
@@ -88,10 +96,7 @@ export async function startHookline(
     },
     megabytes: (field) =>
       Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024,
-    processorMs() {
-      const [user, system] = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(" ").slice(13, 15);
-      return (Number(user) + Number(system)) * 10;
-    },
+    processorMs: () => processorMsOf(child.pid as number),
     stop() {
       child.kill();
       return once(child, "exit");

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sumBy } from "lodash-es";
 import { readSettings } from "../src/server/settings";
 import { applyLoad } from "./load";
-import { API_KEY, type Hookline, startHookline } from "./servers";
+import { API_KEY, type Hookline, processorMsOf, startHookline } from "./servers";
 import { BODY, EXPECTED } from "./throughput";
 
 const PARTS = 10;
@@ -55,6 +55,7 @@ export async function soak(seconds: number): Promise<void> {
   let first: number | undefined;
   for (let part = 1; part <= PARTS; part++) {
     const busy = await metric(server, "process_cpu_seconds_total");
+    const wrkBusy = processorMsOf(process.pid, "children");
     const outcome = await loadAll(server, each);
     answers += outcome.answers;
     first ??= outcome.perSecond;
@@ -63,6 +64,10 @@ export async function soak(seconds: number): Promise<void> {
       "of the first": Number((outcome.perSecond / first).toFixed(2)),
       "processor, µs each": Math.round(
         (((await metric(server, "process_cpu_seconds_total")) - busy) * 1e6) / outcome.answers,
+      ),
+      // Its work for a request never changes, so this shows when the machine itself is slower.
+      "wrk, µs each": Number(
+        (((processorMsOf(process.pid, "children") - wrkBusy) * 1000) / outcome.answers).toFixed(1),
       ),
       "memory, MB": Math.round(server.megabytes("VmRSS")),
       "database, MB": Math.round(megabytesOf("hookline.db")),
