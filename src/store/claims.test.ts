@@ -2,9 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
+import pg from "pg";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { missingDatabase } from "../../test/support/databases";
-import { postgresForFile } from "../../test/support/postgres";
+import { ask, postgresForFile } from "../../test/support/postgres";
 import { startRelay } from "../../test/support/relay";
 import { createRunRefs, formatRunId, keyAt } from "../engine/run-id";
 import { openPostgresStore } from "./postgres/store";
@@ -208,6 +209,26 @@ describe.each(DATABASES)("%s", (name, open) => {
       const commits = [later(run, 1, { steps: "[-1]" }), later(run, 1, { epoch })];
       expect(await Promise.all(commits.map(codeOf))).toEqual(["gone", "stored"]);
       expect((await read(run)).commits.map(({ steps }) => steps)).toEqual(["[0]", "[1]"]);
+    });
+
+    test("a flow can be unpublished while its state is being written", async ({ onTestFinished }) => {
+      const { url } = one.postgres;
+      const run = await begin();
+      const write = (seq) =>
+        later(run, seq, { effects: { state: { n: { sealed: "s", shown: `${seq}`, files: null } } } });
+      await write(1);
+      const other = new pg.Client(url);
+      await other.connect();
+      onTestFinished(() => other.end());
+      await other.query("begin; select from hookline.states for update");
+      const written = write(2);
+      const waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+      await expect.poll(() => ask(url, waiting)).toHaveLength(1);
+
+      await two.flows.unpublish(team, flowId);
+      await other.query("commit");
+      await written;
+      expect(await two.runs.state(team, flowId, "live")).toMatchObject([{ shown: "2" }]);
     });
 
     test("a called run that its caller's new server has started is not the old one's, even once it waits", async () => {

@@ -76,7 +76,8 @@ const UNUSUAL = `select key, key in (table passed) as passed from batch
 
 // Only a commit that was appended just now writes its state, and of several writes to a name the last is kept. The sort
 // sees to it that every run is locked before any name, and the names in the order that `effectWriter` takes them in.
-// A flow that has been deleted has no state.
+// A flow that has been deleted has no state, and a batch that races the deletion fails and is tried again. The flow is
+// not locked against that: several servers' shared locks would overlap without end, and nobody could unpublish it.
 const KEEP_STATE = `
   given as (
     select * from unnest(${["bigint", "text", "text", "text", "text"].map((type, i) => `$${NAMES.length + 2 + i}::${type}[]`)})
@@ -85,7 +86,7 @@ const KEEP_STATE = `
   placed as (
     select runs.flow_id, runs.mode, given.* from given
     join runs on runs.key = given.run_key join flows on flows.id = runs.flow_id
-    where given.run_key in (table appended) for key share of flows
+    where given.run_key in (table appended)
   ),
   kept as (
     insert into states (flow_id, mode, key, updated_at, shown, sealed, files)
