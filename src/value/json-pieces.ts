@@ -98,44 +98,68 @@ export function* parsingJson(text: string, maxDepth = Number.POSITIVE_INFINITY, 
   return parseJson(text, maxDepth);
 }
 
+/** Those of the objects that have many. Listing them takes long, and would be done again for each level above. */
+type KnownKeys = Map<object, string[]>;
+
+const MANY_KEYS = 1000;
+
+function keysOf(object: ValueObject, known: KnownKeys): string[] {
+  const keys = (known.size > 0 && known.get(object)) || Object.keys(object);
+  if (keys.length > MANY_KEYS) known.set(object, keys);
+  return keys;
+}
+
 /** What is left of `room` after about the length of `value` as JSON. It stops counting below zero. */
-function roomAfter(value: unknown, room: number): number {
+function roomAfter(value: unknown, room: number, known: KnownKeys): number {
   let left = room - (typeof value === "string" ? value.length : 0) - 8;
-  if (Array.isArray(value)) for (let i = 0; i < value.length && left >= 0; i++) left = roomAfter(value[i], left);
+  if (Array.isArray(value)) for (let i = 0; i < value.length && left >= 0; i++) left = roomAfter(value[i], left, known);
   else if (isObject(value))
-    for (const key in value) {
+    for (const key of keysOf(value, known)) {
       if (left < 0) break;
-      left = roomAfter(value[key], left - key.length);
+      left = roomAfter(value[key], left - key.length, known);
     }
   return left;
 }
 
 /** Whether `value` as JSON is longer than about `length`. It looks no further than that. */
-export function isLonger(value: unknown, length: number): boolean {
-  return roomAfter(value, length) < 0;
+export function isLonger(value: unknown, length: number, known: KnownKeys = new Map()): boolean {
+  return roomAfter(value, length, known) < 0;
+}
+
+function* listPieces(list: unknown[], piece: number, known: KnownKeys): Generator<string> {
+  yield "[";
+  for (let from = 0, to = 0; from < list.length; from = to) {
+    if (from > 0) yield ",";
+    for (let room = piece; to < list.length; to++) {
+      room = roomAfter(list[to], room, known);
+      if (room < 0) break;
+    }
+    if (to > from) yield stringifyJson(list.slice(from, to)).slice(1, -1);
+    else yield* jsonPieces(list[to++] ?? null, piece, known);
+  }
+  yield "]";
+}
+
+function* objectPieces(object: ValueObject, piece: number, known: KnownKeys): Generator<string> {
+  let text = "{";
+  let comma = "";
+  for (const key of keysOf(object, known)) {
+    const member = object[key];
+    if (member === undefined) continue;
+    text += `${comma}${JSON.stringify(key)}:`;
+    comma = ",";
+    if (isLonger(member, piece - text.length, known)) {
+      yield text;
+      yield* jsonPieces(member, piece, known);
+      text = "";
+    } else text += stringifyJson(member);
+  }
+  yield `${text}}`;
 }
 
 /** The text of `stringifyJson`, in pieces. */
-export function* jsonPieces(value: unknown, piece = PIECE): Generator<string> {
-  const isList = Array.isArray(value);
-  if (!(isList || isObject(value)) || !isLonger(value, piece)) return yield stringifyJson(value);
-  const keys = isList ? undefined : Object.keys(value).filter((key) => value[key] !== undefined);
-  const members: unknown[] = keys?.map((key) => (value as ValueObject)[key]) ?? (value as unknown[]);
-  yield isList ? "[" : "{";
-  for (let from = 0, to = 0; from < members.length; from = to) {
-    if (from > 0) yield ",";
-    for (let room = piece; to < members.length; to++) {
-      room = roomAfter(members[to], room);
-      if (room < 0) break;
-    }
-    if (to > from) {
-      const some = members.slice(from, to);
-      const run = keys ? Object.fromEntries(some.map((member, i) => [keys[from + i], member])) : some;
-      yield stringifyJson(run).slice(1, -1);
-    } else {
-      if (keys) yield `${JSON.stringify(keys[to])}:`;
-      yield* jsonPieces(members[to++] ?? null, piece);
-    }
-  }
-  yield isList ? "]" : "}";
+export function jsonPieces(value: unknown, piece = PIECE, known: KnownKeys = new Map()): Iterable<string> {
+  if (!isLonger(value, piece, known)) return [stringifyJson(value)];
+  if (Array.isArray(value)) return listPieces(value, piece, known);
+  return isObject(value) ? objectPieces(value, piece, known) : [stringifyJson(value)];
 }
