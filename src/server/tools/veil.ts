@@ -62,9 +62,10 @@ export async function veil(app: App, watched: Watched, progress: Progress): Prom
   const { teamId, plan, args, reach, isAgent } = watched;
   const { status, answer, error, secrets = [] } = progress;
   if (!answer && !error) return { status };
-  const given = stringifyJson(args);
+  const candidates = [...secrets, ...(reach ?? []).flatMap(typedIn)];
+  const given = candidates.length > 0 ? stringifyJson(args) : "";
   // What the caller sent is no secret from the caller.
-  const own = [...secrets, ...(reach ?? []).flatMap(typedIn)].filter((each) => !given.includes(each));
+  const own = candidates.filter((each) => !given.includes(each));
   const credentials = new WholeMasker(own, app.keyring.secretsOf(teamId).masker);
   const addresses = (reach ?? []).flatMap((each) => addressesIn(app, teamId, each.plan));
   const masker = new WholeMasker(addresses, credentials);

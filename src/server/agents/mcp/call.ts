@@ -5,6 +5,7 @@ import type { Reply } from "../../../nodes/respond/definition";
 import { resultOf } from "../../../nodes/respond/result";
 import { receive } from "../../../nodes/webhook/receive";
 import { HooklineError } from "../../../value/error";
+import { FILE_KEY } from "../../../value/file";
 import { findFiles } from "../../../value/files";
 import { parseJson, stringifyJson } from "../../../value/json";
 import type { Value, ValueObject } from "../../../value/value";
@@ -22,12 +23,15 @@ import { describeTool } from "./listing";
 /** The arguments arrive as the JSON body of a POST would. */
 function triggerOf(plan: Plan, args: ValueObject): StepResult {
   const sent = { method: "POST", query: {}, headers: { "content-type": "application/json" }, body: Buffer.alloc(0) };
-  const source = findFiles(args).length > 0 ? undefined : { format: "json" as const, text: stringifyJson(args) };
+  const text = stringifyJson(args);
+  const source = text.includes(FILE_KEY) && findFiles(args).length > 0 ? undefined : { format: "json" as const, text };
   return receive(plan, sent, { value: args, source });
 }
 
 async function toResult(request: AgentRequest, run: string, value: Value, isError: boolean): Promise<CallToolResult> {
-  const content = [{ type: "text" as const, text: stringifyJson(value) }, ...(await fileBlocks(request, run, value))];
+  const text = stringifyJson(value);
+  const files = text.includes(FILE_KEY) ? await fileBlocks(request, run, value) : [];
+  const content = [{ type: "text" as const, text }, ...files];
   return { content, isError, _meta: { "hookline/run": run } };
 }
 
