@@ -142,7 +142,8 @@ describe
 
     test("when a commit is made, and the answer to it is lost", async (context) => {
       // Texts that are first written by a run's first commit, by one in its middle, and by its last.
-      const marks = new Set(["unlucky0", "did-look-unlucky1.", "did-ship-unlucky2.", "unlucky3"]);
+      const texts = ["unlucky0-", "did-look-unlucky1-", "did-ship-unlucky2-", "unlucky3-"];
+      const marks = new Set(texts);
       /** PostgreSQL's ReadyForQuery, outside any transaction. */
       const IDLE = "Z\0\0\0\x05I";
       const watch = ({ client, server }) =>
@@ -152,14 +153,19 @@ describe
         });
       const { a, b, orders, recovers } = await startCluster(context, await newDatabase(), { takeover: 60, watch });
       const load = orders.load(a, b);
+      const unlucky = [];
       for (const [i, flow] of ["answered", "answered", "answered", "queued"].entries()) {
-        await load.takes(8);
-        await orders.place(a, flow, `unlucky${i}`);
+        // A busy server may refuse an order before it has sent that commit.
+        for (let tries = 0; tries < 3 && marks.has(texts[i]); tries++) {
+          await load.takes(8);
+          unlucky[i] = `unlucky${i}-${tries}`;
+          if ((await orders.place(a, flow, unlucky[i])).id) break;
+        }
       }
       await recovers(a);
       await load.stop();
       const runs = await orders.audit(b);
       context.expect([...marks]).toEqual([]);
-      context.expect([1, 2].map((i) => runs.get(`unlucky${i}`).status)).toEqual(["succeeded", "succeeded"]);
+      context.expect([1, 2].map((i) => runs.get(unlucky[i]).status)).toEqual(["succeeded", "succeeded"]);
     });
   });
