@@ -63,11 +63,8 @@ async function readBody(
   const contentType = headers["content-type"] as string | undefined;
   // An error page is read as what it is, so that its words can be seen.
   const type = status < 400 ? reader.responseType : undefined;
-  const text = (whole: Buffer): Content | Promise<Content> => readText(whole, contentType, maxJsonDepth);
-  if (Buffer.isBuffer(body) && !reader.responseType) {
-    const content = text(body);
-    return Object.assign(content instanceof Promise ? await content : content, { bytes: body.length });
-  }
+  const text = (whole: Buffer): Content => readText(whole, contentType, maxJsonDepth);
+  if (Buffer.isBuffer(body) && !reader.responseType) return Object.assign(text(body), { bytes: body.length });
 
   let bytes = 0;
   const chunks = metered(

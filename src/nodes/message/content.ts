@@ -1,11 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
-import { paced } from "../../engine/pace";
 import type { Derived } from "../../engine/step";
 import { HooklineError } from "../../value/error";
 import type { FileValue } from "../../value/file";
 import { parseJson, tryParseJson } from "../../value/json";
-import { parsingJson } from "../../value/json-pieces";
 import { charsetOf, isText, mediaKind } from "../../value/media-type";
 import type { Value } from "../../value/value";
 import { type Chunks, chunksOf, collect, peek } from "./chunks";
@@ -41,15 +39,9 @@ export function parseText(text: string, labelledJson: boolean, maxDepth: number)
   return { value: value ?? text, source: { format: value === undefined ? "text" : "json", text } };
 }
 
-/** JSON that is longer than this would hold the server up if it were parsed at once. */
-const LONG_JSON = 2 ** 20;
-
-export function readText(bytes: Buffer, contentType: string | undefined, maxDepth: number): Content | Promise<Content> {
+export function readText(bytes: Buffer, contentType: string | undefined, maxDepth: number): Content {
   if (bytes.length === 0) return { value: null };
-  const text = decodeText(bytes, declaredCharset(bytes, contentType));
-  const isJson = mediaKind(contentType) === "json";
-  if (!isJson || text.length <= LONG_JSON || !/\S/.test(text)) return parseText(text, isJson, maxDepth);
-  return paced(parsingJson(text, maxDepth)).then((value) => ({ value, source: { format: "json", text } }));
+  return parseText(decodeText(bytes, declaredCharset(bytes, contentType)), mediaKind(contentType) === "json", maxDepth);
 }
 
 export interface ContentReader {

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
+import { paced } from "../../engine/pace";
 import type { StepResult } from "../../engine/step";
 import type { SampleRequest } from "../../flow/file";
 import { readParams } from "../../flow/params";
@@ -8,11 +9,12 @@ import type { Spool } from "../../store/files";
 import { HooklineError } from "../../value/error";
 import { groupFields, parseForm } from "../../value/form";
 import { TooDeepError } from "../../value/json";
+import { parsingJson } from "../../value/json-pieces";
 import { charsetOf, isText, mediaKind } from "../../value/media-type";
 import type { ValueObject } from "../../value/value";
 import type { Chunks } from "../message/chunks";
 import { chunksOf } from "../message/chunks";
-import { type Content, declaredCharset, readContent, readText } from "../message/content";
+import { type Content, declaredCharset, decodeText, readContent, readText } from "../message/content";
 import { receivedCredentials } from "../message/credentials";
 import { filenameOf } from "../message/filename";
 import { sampleBody, sampleHeaders, sampleQuery } from "./sample";
@@ -24,6 +26,9 @@ export interface WebhookRequest {
   headers: ValueObject;
   body: Buffer;
 }
+
+/** JSON that is longer would hold the server up if it were parsed at once. */
+const LONG_JSON = 2 ** 20;
 
 /** A form's escapes stand for bytes in its own charset. */
 function parseFormIn(text: string, charset: string): ValueObject {
@@ -38,14 +43,21 @@ function parseFormIn(text: string, charset: string): ValueObject {
   return groupFields(fields.map((field) => field.split(/=(.*)/s)).map(([key, value]) => [decode(key), decode(value)]));
 }
 
+async function readLongJson(bytes: Buffer, charset: string | undefined, maxDepth: number): Promise<Content> {
+  const text = decodeText(bytes, charset);
+  if (!/\S/.test(text)) return { value: null };
+  return { value: await paced(parsingJson(text, maxDepth)), source: { format: "json", text } };
+}
+
 function readTextBody(bytes: Buffer, contentType: string | undefined, maxDepth: number): Content | Promise<Content> {
   const charset = declaredCharset(bytes, contentType);
   const inUtf8 = charset === undefined || /^utf-?8$/i.test(charset);
   if (inUtf8 && !isUtf8(bytes)) {
     throw new HooklineError("bad_value", "not valid UTF-8. Send UTF-8, or name the charset in the Content-Type");
   }
+  if (bytes.length > LONG_JSON && mediaKind(contentType) === "json")
+    return readLongJson(bytes, charset, maxDepth).catch(refuseBody);
   const content = readText(bytes, contentType, maxDepth);
-  if (content instanceof Promise) return content.catch(refuseBody);
   if (content.source?.format !== "text" || mediaKind(contentType) !== "form") return content;
   const { text } = content.source;
   return {
