@@ -18,6 +18,7 @@ import { soak } from "./soak";
 import { starting } from "./start";
 import { throughput } from "./throughput";
 import { tools } from "./tools";
+import { viewers } from "./viewers";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -46,6 +47,7 @@ const benchmarks = new Map(
     waiting: manyWaiting,
     history,
     neighbours,
+    viewers,
     overload,
     soak: () => soak(Number(values.seconds)),
     editor,

@@ -52,6 +52,11 @@ export function processorMsOf(pid: number, whose: "own" | "children" = "own"): n
   return (Number(user) + Number(system)) * 10;
 }
 
+export function clientOf(url: string, key: string): TRPCClient<ApiRouter> {
+  const headers = { authorization: `Bearer ${key}` };
+  return createTRPCClient<ApiRouter>({ links: [httpLink({ url: `${url}/api/trpc`, transformer, headers })] });
+}
+
 export interface Hookline {
   url: string;
   pid: number;
@@ -80,14 +85,13 @@ export async function startHookline(
   const url = /http:\S+/.exec(printed)?.[0] as string;
   let later = "";
   child.stdout?.on("data", (text) => (later += text));
-  const headers = { authorization: `Bearer ${API_KEY}` };
   return {
     url,
     pid: child.pid as number,
     setUpToken: () => /token=(\w+)/.exec(printed + later)?.[1],
     data,
     hooks: `${url}/hooks/main/`,
-    api: createTRPCClient<ApiRouter>({ links: [httpLink({ url: `${url}/api/trpc`, transformer, headers })] }),
+    api: clientOf(url, API_KEY),
     storedRuns(status = "succeeded") {
       const db = new Sqlite(join(data, "hookline.db"), { readonly: true });
       const count = db.prepare("select count(*) from runs where status = ?").pluck().get(status) as number;

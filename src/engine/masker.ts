@@ -1,23 +1,23 @@
 import { FileValue } from "../value/file";
-import { MASK } from "../value/mask";
 import type { Path } from "../value/path";
 import { isObject, setOwn, type Value, type ValueObject } from "../value/value";
 import { Finder, PROBE_LENGTH } from "./finder";
+import { covered, ESCAPE_LAYERS, endOfShared, maskLayers, type Span, tornAt } from "./spans";
 import { escapesThatHide, marksIn, spellingsOf, UNESCAPES } from "./spellings";
 
 /** A real value, and the place where a mask stands for it. */
 export type Patch = [path: Path, real: Value];
 
-const ESCAPE_LAYERS = 3;
 const NUMERIC = /^[\d.e+-]+$/i;
 const CACHED_CHILDREN = 256;
 
-/** The places where `text` was cut short in the middle of `spelling`, as an ellipsis there or on the next line shows. */
-function* tornIn(text: string, spelling: string): Generator<[from: number, to: number]> {
+/** The places where `text` was cut short in the middle of `spelling`. */
+function* tornIn(text: string, spelling: string): Generator<Span> {
   const start = spelling.slice(0, PROBE_LENGTH);
   for (let at = text.indexOf(start), end = 0; at >= 0; at = text.indexOf(start, end)) {
-    for (end = at; end < text.length && text[end] === spelling[end - at]; ) end++;
-    if (/^\n?…/.test(text.slice(end, end + 2))) yield [at, text[end - 1] === "\n" ? end - 1 : end];
+    end = endOfShared(text, at, spelling);
+    const torn = tornAt(text, at, end);
+    if (torn) yield torn;
   }
 }
 
@@ -77,22 +77,18 @@ export class Masker {
   }
 
   /** Every match is found in the text as it was. Masking one first could cut the start off another, and leave its rest. */
-  private cover(text: string, spellings: Set<string>): string {
-    const spans: [from: number, to: number][] = [];
+  private readonly cover = (text: string): string => {
+    const spellings = this.suspects(text);
+    if (!spellings) return text;
+    const spans: Span[] = [];
     const isCut = text.includes("…");
     for (const spelling of spellings) {
       for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + spelling.length))
         spans.push([at, at + spelling.length]);
       if (isCut) for (const span of tornIn(text, spelling)) spans.push(span);
     }
-    let result = "";
-    let done = 0;
-    for (const [from, to] of spans.sort((a, b) => a[0] - b[0])) {
-      if (from >= done) result += text.slice(done, from) + MASK;
-      done = Math.max(done, to);
-    }
-    return result + text.slice(done);
-  }
+    return covered(text, spans);
+  };
 
   /** Those of its own secrets that `text` holds. */
   foundIn(text: string): string[] {
@@ -105,7 +101,7 @@ export class Masker {
   }
 
   text(text: string): string {
-    return this.idle ? text : this.maskLayers(text, ESCAPE_LAYERS);
+    return this.idle ? text : maskLayers(text, this.cover, this.hiding);
   }
 
   /** Whether JSON text shows that nothing in it or in its value is to be masked. A no may be wrong. */
@@ -113,20 +109,6 @@ export class Masker {
     if (this.idle) return true;
     // A number may be spelt in another way once it is parsed.
     return !this.hasNumber && !this.suspects(json) && !this.hiding.test(json);
-  }
-
-  private maskLayers(text: string, layers: number): string {
-    const suspects = this.suspects(text);
-    const masked = suspects ? this.cover(text, suspects) : text;
-    if (layers === 0 || !this.hiding.test(masked)) return masked;
-    // A secret in some other mix of escapes cannot be cut out exactly, so the text is then kept in its decoded form.
-    let result = masked;
-    for (const undo of UNESCAPES) {
-      const plain = undo(result);
-      const deeper = plain === result ? plain : this.maskLayers(plain, layers - 1);
-      if (deeper !== plain) result = deeper;
-    }
-    return result;
   }
 
   /** Gives `value` itself if it holds no secret, else a copy. What undoes the masks is added to `patches`. */

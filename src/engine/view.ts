@@ -1,8 +1,11 @@
 import type { Part, StoredCommit, StoredRun } from "../store/runs";
 import { parseJson } from "../value/json";
-import { readSteps } from "./codec";
+import type { Work } from "../value/work";
+import { readingSteps, readSteps } from "./codec";
 import { formatRunId } from "./run-id";
-import { mergeSteps, type RunError, type RunMode, type RunStatus, type Step, type StepStatus } from "./step";
+import { mergeSteps, merging, type RunError, type RunMode, type RunStatus, type Step, type StepStatus } from "./step";
+
+const STEPS_AT_ONCE = 2000;
 
 export interface RunSummary {
   id: string;
@@ -80,6 +83,14 @@ export function viewStep({ derived, hidden: _hidden, once: _once, repeats: _repe
 
 export function viewSteps(commits: Pick<StoredCommit, "steps" | "texts">[]): StepView[] {
   return stepsIn(readSteps(commits)).map(viewStep);
+}
+
+/** The same, with pauses. */
+export function* viewingSteps(commits: Pick<StoredCommit, "steps" | "texts">[]): Work<StepView[]> {
+  const merged = yield* merging(shownOf(yield* readingSteps(commits)));
+  const steps: StepView[] = [];
+  for (const step of merged.values()) if (steps.push(viewStep(step)) % STEPS_AT_ONCE === 0) yield;
+  return steps;
 }
 
 /** A run as the editor, the API and the command line show it. */

@@ -1,6 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: an expression holds a template literal
 import { expect, test } from "vitest";
-import { hideTyped } from "./hide";
+import { atOnce } from "../../value/work";
+import { hidingTyped } from "./hide";
+
+const hideTyped = (flow) => atOnce(hidingTyped(flow));
 
 /** In a setting, «this» is what must be masked, and nothing else may be. */
 const CASES = [
@@ -23,6 +26,7 @@ const CASES = [
   ["mcp", { server: { url: "https://h.test/mcp?u=«abcdefgh»" }, tool: "search_everything", args: { key: "«abc»" } }],
   ["agent", { model: "model-3-5-20241022", prompt: "Answer politely.", body: { user: "«abcdefgh»" } }],
   ["code", { source: 'const password = "«hunter2»"; return "an ordinary text";' }],
+  ["http", { url: "https://h.test/?session_token=«abc»&page_token=abc&appkey=«abc»" }],
   ["respond", { body: { type: "json", content: '{"said": "an ordinary text"}' } }],
 ];
 

@@ -4,12 +4,13 @@ import { toText } from "../../value/json";
 import { MASK } from "../../value/mask";
 import { getPath, type Path } from "../../value/path";
 import { setOwn, type Value, type ValueObject } from "../../value/value";
+import type { Work } from "../../value/work";
 import { paramNames } from "../declarations";
 import { groupInMap } from "../edit";
 import type { FlowFile, FlowNode } from "../file";
 import { isAuthSecret, leavesIn, type Text } from "./places";
 import { isCredentialName } from "./spot";
-import { type Form, type Hidden, hideIn, Risk, type Typed } from "./typed";
+import { type Form, type Hidden, hidingIn, Risk, type Typed } from "./typed";
 
 // Which of a flow's texts are sent, directly or by way of a name, and the flow with masks for what they hold.
 
@@ -66,14 +67,14 @@ function placesIn(flow: FlowFile, node: FlowNode, params: ReadonlySet<string>): 
 }
 
 /** Gives each place its `hidden`. One that a sent text reads is sent too, and so is what that reads. */
-function follow(places: Place[], params: ReadonlySet<string>): void {
+function* follow(places: Place[], params: ReadonlySet<string>): Work<void> {
   const byName = groupInMap(
     places.flatMap((place) => place.names.map((name) => ({ name, place }))),
     ({ name }) => name,
   );
   const due = [...places];
   for (const place of due) {
-    place.hidden = hideIn(place);
+    place.hidden = yield* hidingIn(place);
     for (const { source, risk } of place.hidden.reads) {
       const names = mentionsIn(source, params).flatMap(({ path }) => (path.length > 1 ? path : [...path, `${path}.*`]));
       for (const { name, place: read } of names.flatMap((each) => byName.get(String(each)) ?? [])) {
@@ -81,6 +82,7 @@ function follow(places: Place[], params: ReadonlySet<string>): void {
         const now = raised ? Risk.credential : Risk.sent;
         if (now > read.risk) due.push(Object.assign(read, { risk: now }));
       }
+      yield;
     }
   }
 }
@@ -92,12 +94,12 @@ function put(holder: Value, { path, text }: Text, shown: string): void {
 
 /**
  * The flow with masks for the typed values that could be credentials, and those values. `echoes` is given them, and
- * masks them in the other settings. Pins, the sample and tests are data, and are left as they are.
+ * gives what masks them in the other settings. Pins, the sample and tests are data, and are left as they are.
  */
-export function hideTyped(
+export function* hidingTyped(
   whole: FlowFile,
-  echoes?: (values: string[]) => (text: string) => string,
-): { flow: FlowFile; values: string[] } {
+  echoes?: (values: string[]) => Work<{ setting(text: string): string }>,
+): Work<{ flow: FlowFile; values: string[] }> {
   const params = new Set(paramNames(whole));
   const nodes = whole.nodes.map((node) => ({ ...node, config: cloneDeep(node.config) }));
   const flow = { ...whole, nodes, variables: cloneDeep(whole.variables), notes: cloneDeep(whole.notes) };
@@ -120,12 +122,13 @@ export function hideTyped(
       names: [],
     })),
   ];
-  follow(places, params);
+  yield* follow(places, params);
   const values = uniq(places.flatMap(({ hidden }) => hidden?.values ?? [])).filter((each) => each !== MASK);
-  const mask = echoes?.(values);
+  const censor = echoes && (yield* echoes(values));
   for (const place of places) {
     const { text } = place.hidden as Hidden;
-    put(flow as Value, place, mask ? mask(text) : text);
+    put(flow as Value, place, censor ? censor.setting(text) : text);
+    yield;
   }
   return { flow, values };
 }
@@ -134,12 +137,13 @@ export function hideTyped(
 const LONGEST_TEXT = 65_536;
 
 /** A recorded request with a mask for each value that could have been typed, for when it is not known which were. */
-export function hideSent(request: ValueObject): ValueObject {
+export function* hidingSent(request: ValueObject): Work<ValueObject> {
   const shown = cloneDeep(request);
   for (const leaf of leavesIn(shown, [])) {
     const setting = leaf.path.join(".");
     if (!/^(url|query|headers|body)(\.|$)/.test(setting) || /^(headers|body)\.\d+\.key$/.test(setting)) continue;
-    put(shown, leaf, leaf.text.length > LONGEST_TEXT ? MASK : hideIn({ ...leaf, risk: sentAs(leaf.name) }).text);
+    const isLong = leaf.text.length > LONGEST_TEXT;
+    put(shown, leaf, isLong ? MASK : (yield* hidingIn({ ...leaf, risk: sentAs(leaf.name) })).text);
   }
   return shown;
 }

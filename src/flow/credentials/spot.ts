@@ -17,11 +17,15 @@ export interface Spot {
 }
 
 const SURE =
-  /(^|_)(password|passwd|pwd|passphrase|secret|token|apikey|appid|authorization|(api|app|access|secret|private|client|auth|license|subscription)_key)$/;
+  /(^|_)(password|passwd|pwd|passphrase|secret|token|(api|app|access)key|appid|authorization|(api|app|access|secret|private|client|auth|license|subscription)_key)$/;
 /** These name other things too, so the value has to look the part. */
 const MAYBE = /^(key|auth|pass|sig|signature)$|_(signature|auth|key)$|(^|_)appid$/;
 /** Too little to move a value into a secret, but enough to hide one. */
-const LOOSE = /(password|secret|token)$|(^|_)(pin|pw|otp)$/;
+const LOOSE = /(passw[a-z]*|secret|token|auth|signature)$|(^|_)(pin|pw|otp|sig)$/;
+/** Anywhere in a name. Among a connection's own settings, little else is called so. */
+const FAINT = /key|token|secret|pass|auth|credential|dsn/i;
+/** An import leaves it where it is, since it soon expires. Until then it lets one in. */
+const SESSION = /(^|_)session_(token|key)$/;
 const HARMLESS =
   /(^|_)(postman|page|next|prev|previous|continuation|pagination|sync|cursor|max|idempotency|public|cache|session|primary|foreign|sort|object|file)_(token|key)$/;
 /** Where documentation and generators show that a credential belongs. */
@@ -62,7 +66,13 @@ export function isStandIn(value: string): boolean {
 /** Whether a name says that its value may be a credential, whatever that looks like. */
 export function isCredentialName(name: string): boolean {
   const words = snakeCase(name);
-  return isCredentialHeader(name) || (!HARMLESS.test(words) && [SURE, MAYBE, LOOSE].some((each) => each.test(words)));
+  if (isCredentialHeader(name) || SESSION.test(words)) return true;
+  return !HARMLESS.test(words) && [SURE, MAYBE, LOOSE].some((each) => each.test(words));
+}
+
+/** The same for a header, a variable or a param of the connection to a server. */
+export function isCredentialSetting(name: string): boolean {
+  return FAINT.test(name) || isCredentialName(name);
 }
 
 /** Where the value starts, after a scheme such as `Bearer`. */

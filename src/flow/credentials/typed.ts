@@ -3,6 +3,7 @@ import { replaceIn } from "../../template/mentions";
 import { parseTemplate, type Span } from "../../template/parse";
 import { tryParseJson } from "../../value/json";
 import { MASK } from "../../value/mask";
+import type { Work } from "../../value/work";
 import { afterScheme, decode, isCredentialName, type Spot, spotInside, spotLongWords, spotWhole } from "./spot";
 
 // What in one typed text could be a credential. Where it is sent, that goes by its place, and no name has to give it away.
@@ -130,7 +131,7 @@ function masked(text: string, pieces: Candidate[]): string {
 }
 
 /** Masks what could be a credential. References stay as they are, but for the strings in them. */
-export function hideIn(typed: Typed): Hidden {
+export function* hidingIn(typed: Typed): Work<Hidden> {
   const { name, text, risk, params } = typed;
   const references = (params ? parseTemplate(text, params) : []).filter(
     (part) => part.kind !== "text" || part.text !== text.slice(part.from, part.to),
@@ -139,7 +140,10 @@ export function hideIn(typed: Typed): Hidden {
     text,
     references.map(({ from, to }) => ({ from, to, text: GAP.repeat(to - from) })),
   );
-  const candidates = [...valuesIn(plain, typed), ...guessedIn(plain, name)];
+  const sent = valuesIn(plain, typed);
+  yield;
+  const candidates = [...sent, ...guessedIn(plain, name)];
+  yield;
   const risks = new Uint8Array(text.length).fill(risk);
   for (const each of candidates) if (each.risk === Risk.credential) risks.fill(each.risk, each.from, each.to);
   const reads = references.map(({ from, to }) => ({
@@ -147,10 +151,15 @@ export function hideIn(typed: Typed): Hidden {
     source: text.slice(from, to),
     risk: risks[from] as Risk,
   }));
-  const pieces = [
-    ...candidates.flatMap((each) => piecesOf(plain, each)),
-    ...reads.flatMap(({ source, at, risk }) => quotedIn(source, at, risk)),
-  ];
-  const values = pieces.flatMap(({ from, to, within }) => [text.slice(from, to), decode(text.slice(from, to), within)]);
+  const pieces = reads.flatMap(({ source, at, risk }) => quotedIn(source, at, risk));
+  for (const candidate of candidates) {
+    for (const piece of piecesOf(plain, candidate)) pieces.push(piece);
+    yield;
+  }
+  const values: string[] = [];
+  for (const { from, to, within } of pieces) {
+    values.push(text.slice(from, to), decode(text.slice(from, to), within));
+    yield;
+  }
   return { text: masked(text, pieces), values, reads: reads.filter((each) => each.risk !== Risk.none) };
 }

@@ -1,15 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { tracked } from "@trpc/server";
-import { chunk, sumBy } from "lodash-es";
+import { sumBy } from "lodash-es";
 import { z } from "zod";
 import { inBatches, sizeOf } from "../../engine/batches";
-import { readingSteps } from "../../engine/codec";
 import type { RunHandle } from "../../engine/handle";
-import { bitByBit, paced } from "../../engine/pace";
+import { paced } from "../../engine/pace";
 import { formatRunId, keyAt } from "../../engine/run-id";
 import { RUN_STATUSES } from "../../engine/statuses";
-import { merging } from "../../engine/step";
-import { shownOf, viewStep, viewSteps } from "../../engine/view";
+import { type RunSummary, viewingSteps, viewSteps } from "../../engine/view";
 import { sampleRequest } from "../../flow/file";
 import { withoutPins } from "../../flow/pins";
 import type { StoredVersion } from "../../store/flows";
@@ -37,7 +35,6 @@ const byNode = z.record(z.string(), z.string()).default({});
 const PREVIEW_LENGTH = 160;
 /** Node encodes an event stream one character at a time, so that 10 MB would hold the server up for seconds. */
 const LONGEST_EVENT = 400_000;
-const BATCH_STEPS = 2000;
 
 const filter = z.object({
   /** A flow's id, or `flow`, its name. */
@@ -74,10 +71,10 @@ async function toStoreFilter({ store }: App, teamId: string, input: z.output<typ
 }
 
 /** The start of what the caller sent, so that runs can be told apart in a list. */
-function preview(opening: string | null, lens: Lens): string | undefined {
+async function preview(opening: string | null, lens: Lens): Promise<string | undefined> {
   if (opening === null) return undefined;
   const first = viewSteps([{ steps: opening }]).find((step) => step.output);
-  const { body, query, time } = (first && lens.step(first).output) ?? {};
+  const { body, query, time } = (first && (await lens.steps([first]))[0]?.output) ?? {};
   if (body instanceof FileValue) return body.name;
   return toText(body ?? time ?? (isObject(query) && Object.keys(query).length > 0 ? query : "")).slice(
     0,
@@ -117,24 +114,22 @@ export const runs = router({
     const { runs: rows, next } = await (within.text && caller.role === "viewer"
       ? searchShown(app, teamId, within, lensOf)
       : app.store.history.list(teamId, within));
-    const runs = rows.map(async (row) => {
+    const runs: (RunSummary & { preview: string | undefined })[] = [];
+    // One after another, so that what masks them is made once.
+    for (const row of rows) {
       const lens = await lensOf(row);
-      return { ...lens.summary, preview: preview(row.opening, lens) };
-    });
-    return { runs: await Promise.all(runs), nextCursor: next };
+      runs.push({ ...lens.summary, preview: await preview(row.opening, lens) });
+    }
+    return { runs, nextCursor: next };
   }),
 
   /** With `commits`, a first and a last, it has only their steps. */
   get: procedure.input(byCommits).query(async ({ ctx, input }) => {
     const [first, last = Number.POSITIVE_INFINITY] = input.commits ?? [];
     const { run, commits } = await getRun(ctx.app, ctx.teamId, input.id, first);
-    const lines = await paced(readingSteps(commits.filter(({ seq }) => seq <= last)));
-    const merged = await paced(merging(shownOf(lines)));
+    const steps = await paced(viewingSteps(commits.filter(({ seq }) => seq <= last)));
     const lens = await lensesFor(ctx.app, ctx.caller)(run);
-    const steps = await bitByBit(chunk([...merged.values()], BATCH_STEPS), (batch) =>
-      batch.map(viewStep).map(lens.step),
-    );
-    return { ...lens.summary, steps: steps.flat() };
+    return { ...lens.summary, steps: await lens.steps(steps) };
   }),
 
   /** The flow as it was when the run started. */
@@ -236,7 +231,7 @@ export const runs = router({
             const more = i < batches.length - 1;
             const isLong = sumBy(batch, sizeOf) > LONGEST_EVENT;
             const leftOut: [number, number] | undefined = isLong ? [(batch[0] as StoredCommit).seq, seen] : undefined;
-            const steps = isLong ? [] : viewSteps(batch).map(lens.step);
+            const steps = isLong ? [] : await lens.steps(viewSteps(batch));
             yield tracked(String(seen), { ...lens.summary, steps, more, leftOut });
             if (more) await setImmediate();
           }

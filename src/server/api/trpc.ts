@@ -87,6 +87,7 @@ export const procedure = openProcedure.use(async ({ ctx, next, type, meta }) => 
   const result = await next({ ctx: { caller, teamId: caller.team.id } });
   if (!result.ok) return result;
   const show = caller.role === "viewer" ? withoutCallbacks : identity;
-  const data = type === "subscription" ? streamed(result.data as AsyncIterable<unknown>, show) : show(result.data);
+  const data =
+    type === "subscription" ? streamed(result.data as AsyncIterable<unknown>, show) : await show(result.data);
   return { ...result, data };
 });

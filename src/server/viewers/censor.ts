@@ -1,71 +1,88 @@
 import { hash } from "node:crypto";
-import { mapValues, sumBy } from "lodash-es";
 import { LRUCache } from "lru-cache";
-import { Masker } from "../../engine/masker";
-import { isObject, type Value } from "../../value/value";
+import { Lexicon, SHORTEST_ENTRY } from "../../engine/lexicon";
+import { covered, maskLayers } from "../../engine/spans";
+import { escapesThatHide, marksIn, spellingsOf } from "../../engine/spellings";
+import { FileValue } from "../../value/file";
+import { isNumber } from "../../value/number";
+import type { Work } from "../../value/work";
+import { replacing } from "./walk";
 
 /** A shorter value is looked for only in requests: it would match ordinary data. */
 const SHORTEST_ECHO = 6;
-const SHORTEST_IN_REQUEST = 3;
 /** As a key or in a setting, such a value is more likely the name of something. */
 const WORD = /^[a-z_]+$/i;
+/** Of values, in all the censors that are kept. One that has more is kept alone. */
+const MOST_CHARACTERS = 1_000_000;
 
-const made = new LRUCache<string, Censor, string[]>({
-  max: 200,
-  maxSize: 1_000_000,
-  sizeCalculation: ({ size }) => size,
-  memoMethod: (_hash, _stale, { context }) => new Censor(context),
-});
+type Mask = (text: string) => string;
+
+const made = new LRUCache<string, Censor>({ max: 200, maxSize: MOST_CHARACTERS });
 
 /** Masks the values that were typed into flows, wherever they turn up again and in any of a secret's spellings. */
 export class Censor {
-  /** About how many characters it looks for. */
-  readonly size: number;
-  private readonly inRequests: Masker;
-  private readonly inData: Masker;
-  private readonly inNames: Masker;
-
-  static of(values: string[]): Censor {
-    return made.memo(hash("sha256", JSON.stringify(values), "base64"), { context: values });
+  static *of(values: string[]): Work<Censor> {
+    const all = JSON.stringify(values);
+    const key = hash("sha256", all, "base64");
+    const known = made.get(key);
+    if (known) return known;
+    const [names, words, short] = [new Lexicon(), new Lexicon(), new Lexicon()];
+    const marks = new Set<string>();
+    for (const value of values.filter(({ length }) => length >= SHORTEST_ENTRY)) {
+      const lexicon = value.length < SHORTEST_ECHO ? short : WORD.test(value) ? words : names;
+      const spellings = spellingsOf(value);
+      for (const each of spellings) lexicon.add(each);
+      for (const mark of marksIn(spellings)) marks.add(mark);
+      yield;
+    }
+    const hiding = escapesThatHide([...marks].join(""));
+    const maskOf = (...lexicons: Lexicon[]): Mask => {
+      const cover: Mask = (text) =>
+        covered(
+          text,
+          lexicons.flatMap((each) => each.spansIn(text)),
+        );
+      return (text) => (values.length > 0 ? maskLayers(text, cover, hiding) : text);
+    };
+    const censor = new Censor(maskOf(names), maskOf(names, words), maskOf(names, words, short));
+    made.set(key, censor, { size: Math.min(all.length, MOST_CHARACTERS) });
+    return censor;
   }
 
-  constructor(values: string[]) {
-    this.size = 1 + sumBy(values, "length");
-    const long = values.filter(({ length }) => length >= SHORTEST_ECHO);
-    const [names, words] = [long.filter((each) => !WORD.test(each)), long.filter((each) => WORD.test(each))];
-    this.inNames = new Masker(names);
-    this.inData = this.inNames.with(words);
-    this.inRequests = this.inData.with(
-      values.filter(({ length }) => length >= SHORTEST_IN_REQUEST && length < SHORTEST_ECHO),
-    );
+  private constructor(
+    readonly setting: Mask,
+    private readonly inData: Mask,
+    private readonly inRequests: Mask,
+  ) {}
+
+  data<T>(value: T): Work<T> {
+    return this.walk(value, this.inData);
   }
 
-  readonly setting = (text: string): string => this.inNames.text(text);
-
-  data<T>(value: T): T {
-    return this.walk(value as Value, this.inData) as T;
-  }
-
-  request<T>(value: T): T {
-    return this.walk(value as Value, this.inRequests) as T;
+  request<T>(value: T): Work<T> {
+    return this.walk(value, this.inRequests);
   }
 
   /** Its code stays, since programs go by that. */
-  error<T extends { message: string } | undefined>(error: T): T {
-    return error && { ...this.data(error), ...("code" in error && { code: error.code }) };
+  *error<T extends { message: string } | undefined>(error: T): Work<T> {
+    return error && { ...(yield* this.data(error)), ...("code" in error && { code: error.code }) };
   }
 
   /** `holder`, with these of its members as data. */
-  within<T extends object>(holder: T, members: string[]): T {
-    return mapValues(holder, (value, key) => (members.includes(key) ? this.data(value) : value)) as T;
+  *within<T extends object>(holder: T, members: string[]): Work<T> {
+    const shown = { ...holder };
+    for (const name of members as (keyof T)[]) if (shown[name]) shown[name] = yield* this.data(shown[name]);
+    return shown;
   }
 
-  private walk(value: Value | undefined, masker: Masker): Value | undefined {
-    if (value === undefined) return value;
-    if (Array.isArray(value)) return value.map((item) => this.walk(item, masker) as Value);
-    if (!isObject(value)) return masker.value(value);
-    return Object.fromEntries(
-      Object.entries(value).map(([key, member]) => [this.setting(key), this.walk(member, masker) as Value]),
-    );
+  private walk<T>(value: T, mask: Mask): Work<T> {
+    const leaf = (each: unknown): unknown => {
+      if (each instanceof FileValue) return new FileValue(each.id, mask(each.name), mask(each.type), each.size);
+      if (typeof each !== "string" && !isNumber(each)) return each;
+      const text = String(each);
+      const masked = mask(text);
+      return masked === text ? each : masked;
+    };
+    return replacing(value, leaf, this.setting);
   }
 }

@@ -1,5 +1,6 @@
-import { isEqual, mapValues, omit } from "lodash-es";
-import { hideSent, hideTyped } from "../../flow/credentials/hide";
+import { isEqual, omit } from "lodash-es";
+import { paced } from "../../engine/pace";
+import { hidingSent, hidingTyped } from "../../flow/credentials/hide";
 import { leavesIn } from "../../flow/credentials/places";
 import { decode, spotInside, spotWhole } from "../../flow/credentials/spot";
 import { isTrigger } from "../../flow/declarations";
@@ -7,12 +8,13 @@ import type { FlowFile } from "../../flow/file";
 import type { Param } from "../../flow/params";
 import type { SavedTest } from "../../flow/saved-test";
 import type { ToolCard } from "../../flow/tool-card";
-import { isObject, type Value } from "../../value/value";
+import { isObject, setOwn, type Value, type ValueObject } from "../../value/value";
+import { atOnce, mapping, type Work } from "../../value/work";
 import type { Caller } from "../accounts/caller";
 import type { App } from "../app";
 import { fromFlowText } from "../catalog";
 import { Censor } from "./censor";
-import { typedAround, typedIn } from "./typed";
+import { callsIn, typedAround, typedIn } from "./typed";
 
 // A viewer sees what a team has and what it did, but nothing that would let them act.
 
@@ -27,40 +29,52 @@ function spottedIn(data: unknown): string[] {
   );
 }
 
-function shownTest(test: SavedTest, censor: Censor): SavedTest {
+function* shownTest(test: SavedTest, censor: Censor): Work<SavedTest> {
   const { trigger, replies, kept, expect } = test;
-  const ending = <T extends { error?: { message: string } }>(step: T): T => ({
-    ...censor.within(step, ["output", "under", "variables", "state"]),
-    error: censor.error(step.error),
-  });
-  // The draft that it was recorded from may be gone, with what was typed there.
-  const requests =
-    expect.requests &&
-    mapValues(expect.requests, (each) => censor.request(isObject(each) && each.url ? hideSent(each) : each));
+  function* ending<T extends { error?: { message: string } }>(step: T): Work<T> {
+    const shown = yield* censor.within(step, ["output", "under", "variables", "state"]);
+    return { ...shown, error: yield* censor.error(step.error) };
+  }
+  const requests = expect.requests && { ...expect.requests };
+  for (const [key, each] of Object.entries(requests ?? {})) {
+    // The draft that it was recorded from may be gone, with what was typed there.
+    setOwn(
+      requests as ValueObject,
+      key,
+      yield* censor.request(isObject(each) && each.url ? yield* hidingSent(each) : each),
+    );
+  }
   return {
-    ...censor.within(test, ["memory"]),
-    trigger: censor.within(trigger, ["output"]),
-    replies: replies?.map(ending),
-    kept: kept?.map(ending),
-    expect: { ...censor.within(expect, ["answer", "state"]), requests },
+    ...(yield* censor.within(test, ["memory"])),
+    trigger: yield* censor.within(trigger, ["output"]),
+    replies: replies && (yield* mapping(replies, ending)),
+    kept: kept && (yield* mapping(kept, ending)),
+    expect: { ...(yield* censor.within(expect, ["answer", "state"])), requests },
+  };
+}
+
+/** Masks `values` in a flow's pins, sample and tests. */
+function* shownData(flow: FlowFile, values: string[]): Work<FlowFile> {
+  const { sample, tests } = flow;
+  const censor = yield* Censor.of(values);
+  return {
+    ...flow,
+    nodes: yield* mapping(flow.nodes, function* (node) {
+      return node.pin ? { ...node, pin: yield* censor.within(node.pin, ["output"]) } : node;
+    }),
+    sample: sample && { ...sample, ...(yield* censor.request(omit(sample, "method", "files"))) },
+    tests: tests && (yield* mapping(tests, (test) => shownTest(test, censor))),
   };
 }
 
 /** For a viewer, masks what was typed into a flow and could be a credential, also in its pins, sample and tests. */
 export async function flowFor({ app, caller }: Reading, flowId: string, whole: FlowFile): Promise<FlowFile> {
   if (caller.role !== "viewer") return whole;
-  const { flow } = hideTyped(whole, (values) => Censor.of(values).setting);
-  const { sample, tests } = flow;
+  const { flow, values } = await paced(hidingTyped(whole, Censor.of));
   const pins = flow.nodes.flatMap(({ pin }) => pin?.output ?? []);
-  if (!sample && !tests && pins.length === 0) return flow;
-  const typed = await typedAround(app, caller.team.id, [flowId], [typedIn(whole)]);
-  const censor = Censor.of([...typed, ...spottedIn([pins, omit(sample, "files")])]);
-  return {
-    ...flow,
-    nodes: flow.nodes.map((node) => (node.pin ? { ...node, pin: censor.within(node.pin, ["output"]) } : node)),
-    sample: sample && { ...sample, ...censor.request(omit(sample, "method", "files")) },
-    tests: tests?.map((test) => shownTest(test, censor)),
-  };
+  if (!flow.sample && !flow.tests && pins.length === 0) return flow;
+  const typed = await typedAround(app, caller.team.id, [flowId], [{ values, calls: callsIn(whole) }]);
+  return paced(shownData(flow, [...typed, ...spottedIn([pins, omit(flow.sample, "files")])]));
 }
 
 const shownParams = new WeakMap<Param[], Param[]>();
@@ -70,7 +84,7 @@ export function paramsFor({ role }: Caller, params: Param[], read: () => FlowFil
   if (role !== "viewer" || params.every((each) => each.default === undefined)) return params;
   const known = shownParams.get(params);
   if (known) return known;
-  const declared = [hideTyped(read()).flow.nodes.find(isTrigger)?.config.params].flat().filter(isObject);
+  const declared = [atOnce(hidingTyped(read())).flow.nodes.find(isTrigger)?.config.params].flat().filter(isObject);
   const shown = params.map((each) => {
     const typed = declared.find(({ name }) => name === each.name);
     return !typed || isEqual(typed.default, each.default) ? each : { ...omit(each, "default"), required: false };
@@ -93,5 +107,6 @@ export function cardsFor(reading: Reading): ToolCard[] {
 export async function stateFor<T>({ app, caller }: Reading, flowId: string, state: T): Promise<T> {
   const stored = caller.role === "viewer" && (await app.store.flows.get(caller.team.id, flowId));
   if (!stored) return state;
-  return Censor.of(await typedAround(app, caller.team.id, [flowId], [typedIn(fromFlowText(stored.draft))])).data(state);
+  const typed = await typedAround(app, caller.team.id, [flowId], [await typedIn(fromFlowText(stored.draft))]);
+  return paced((await paced(Censor.of(typed))).data(state));
 }

@@ -1,59 +1,64 @@
-import { memoize } from "lodash-es";
-import { breathe } from "../../engine/pace";
+import { memoize, sumBy, uniq } from "lodash-es";
+import { sizeOf } from "../../engine/batches";
+import { paced } from "../../engine/pace";
 import { parseRunId } from "../../engine/run-id";
 import { isInner } from "../../engine/step";
-import { type RunSummary, type StepView, summarise, viewSteps } from "../../engine/view";
-import { hideSent } from "../../flow/credentials/hide";
+import { type RunSummary, type StepView, summarise, viewingSteps } from "../../engine/view";
+import { hidingSent } from "../../flow/credentials/hide";
+import type { FlowFile } from "../../flow/file";
 import type { StoredVersion } from "../../store/flows";
 import type { RunFilter, RunPage } from "../../store/history";
 import type { StoredRun } from "../../store/runs";
 import { spellingsOf } from "../../store/search";
 import { stringifyJson } from "../../value/json";
 import type { Value } from "../../value/value";
+import { mapping, type Work } from "../../value/work";
 import type { Caller } from "../accounts/caller";
 import type { App } from "../app";
 import { fromFlowText } from "../catalog";
-import { withoutCallbacks } from "./callbacks";
+import { withoutProofs } from "./callbacks";
 import { Censor } from "./censor";
-import { type Typed, typedAround, typedIn } from "./typed";
+import { typedAround, typedIn } from "./typed";
 
 /** How a caller is shown one run. */
 export interface Lens {
   summary: RunSummary;
-  step(step: StepView): StepView;
+  steps(steps: StepView[]): Promise<StepView[]>;
 }
 
 const DATA = ["output", "variables", "state", "memory", "memo", "logs", "task"];
-/** How many runs one page of a viewer's search reads. */
+/** One page of a viewer's search reads this many runs, but starts on no other once it has read this much of them. */
 const SEARCH_STRIDE = 500;
+const SEARCH_BYTES = 4_000_000;
 
-function shownStep(step: StepView, censor: Censor, callNodes: Set<string>): StepView {
+function* shownStep(step: StepView, censor: Censor, callNodes: Set<string>): Work<StepView> {
   const { request, calls, error } = step;
   // The tool that sent it may have been deleted since, with what was typed there.
   const isOfTool = callNodes.has(step.node) || (isInner(step) && !!step.task?.tool);
-  return {
-    ...censor.within(step, DATA),
-    ...(request && { request: censor.request(isOfTool && request.url ? hideSent(request) : request) }),
-    ...(calls && {
-      calls: calls.map((call) => ({
-        ...censor.within(call, ["error"]),
-        url: censor.request(isOfTool ? (hideSent({ url: call.url }).url as string) : call.url),
-      })),
-    }),
-    ...(error && { error: censor.error(error) }),
-  };
+  const shown = yield* censor.within(step, DATA);
+  if (request) shown.request = yield* censor.request(isOfTool && request.url ? yield* hidingSent(request) : request);
+  if (error) shown.error = yield* censor.error(error);
+  if (calls)
+    shown.calls = yield* mapping(calls, function* (call) {
+      const url = isOfTool ? ((yield* hidingSent({ url: call.url })).url as string) : call.url;
+      return { ...(yield* censor.within(call, ["error"])), url: yield* censor.request(url) };
+    });
+  return shown;
 }
 
 /** Gives the lens for each run. What it reads of flows it keeps, so it serves for one answer. */
 export function lensesFor(app: App, { role, team }: Caller): (run: StoredRun) => Promise<Lens> {
-  if (role !== "viewer") return async (run) => ({ summary: summarise(run), step: (step) => step });
-  const versionOf = memoize(async (id: number): Promise<Typed & { callNodes: Set<string> }> => {
-    const flow = fromFlowText(((await app.store.flows.version(team.id, id)) as StoredVersion).text);
-    return { ...typedIn(flow), callNodes: new Set(flow.nodes.flatMap(({ id, type }) => (type === "call" ? id : []))) };
-  });
+  if (role !== "viewer") return async (run) => ({ summary: summarise(run), steps: async (steps) => steps });
+  const flowOf = async (versionId: number): Promise<FlowFile> =>
+    fromFlowText(((await app.store.flows.version(team.id, versionId)) as StoredVersion).text);
+  const draftOf = memoize(async (versionId: number) => typedIn(await flowOf(versionId)));
+  const callNodesOf = memoize(
+    async (versionId: number) =>
+      new Set((await flowOf(versionId)).nodes.flatMap(({ id, type }) => (type === "call" ? id : []))),
+  );
   const censorOf = memoize(
-    async (flowIds: string[], versionIds: number[]): Promise<Censor> =>
-      Censor.of(await typedAround(app, team.id, flowIds, await Promise.all(versionIds.map(versionOf)))),
+    async (flowIds: string[], draftIds: number[]): Promise<Censor> =>
+      paced(Censor.of(await typedAround(app, team.id, flowIds, await Promise.all(draftIds.map(draftOf))))),
     (...ids) => ids.join(),
   );
   return async (run) => {
@@ -65,14 +70,27 @@ export function lensesFor(app: App, { role, team }: Caller): (run: StoredRun) =>
       if (found && line.every(({ key }) => key !== found.run.key)) line.push(found.run);
     }
     const censor = await censorOf(
-      line.flatMap(({ flowId, meta }) => [flowId, ...(meta?.parent?.flows ?? [])]),
-      line.map(({ versionId }) => versionId),
+      uniq(line.flatMap(({ flowId, meta }) => [flowId, ...(meta?.parent?.flows ?? [])])),
+      // The published versions are in their flows' histories.
+      line.flatMap(({ version, versionId }) => (version === null ? versionId : [])),
     );
-    const { callNodes } = await versionOf(run.versionId);
+    const callNodes = await callNodesOf(run.versionId);
     const summary = summarise(run);
-    const error = summary.error && { ...censor.error(summary.error), node: summary.error.node };
-    return { summary: { ...summary, error }, step: (step) => shownStep(step, censor, callNodes) };
+    const error = summary.error && { ...(await paced(censor.error(summary.error))), node: summary.error.node };
+    return {
+      summary: { ...summary, error },
+      steps: (steps) => paced(mapping(steps, (step) => shownStep(step, censor, callNodes))),
+    };
   };
+}
+
+function* holds(steps: StepView[], sought: string[]): Work<boolean> {
+  for (const step of steps) {
+    const shown = withoutProofs(stringifyJson(step as unknown as Value)).toLowerCase();
+    if (sought.some((each) => shown.includes(each))) return true;
+    yield;
+  }
+  return false;
 }
 
 /**
@@ -88,14 +106,15 @@ export async function searchShown(
   const sought = spellingsOf(text).map((each) => each.toLowerCase());
   const { runs: rows, next } = await history.list(teamId, { ...filter, limit: SEARCH_STRIDE });
   const runs: RunPage["runs"] = [];
+  let bytes = 0;
   for (const row of rows) {
-    const steps = viewSteps((await history.get(teamId, row, 0))?.commits ?? []).map((await lensOf(row)).step);
-    const shown = withoutCallbacks(stringifyJson(steps as unknown as Value)).toLowerCase();
-    if (sought.some((each) => shown.includes(each))) {
-      if (runs.length === filter.limit) return { runs, next: runs.at(-1)?.key };
-      runs.push(row);
-    }
-    await breathe();
+    if (bytes >= SEARCH_BYTES) return { runs, next: row.key + 1 };
+    const commits = (await history.get(teamId, row, 0))?.commits ?? [];
+    bytes += sumBy(commits, sizeOf);
+    const steps = await (await lensOf(row)).steps(await paced(viewingSteps(commits)));
+    if (!(await paced(holds(steps, sought)))) continue;
+    if (runs.length === filter.limit) return { runs, next: runs.at(-1)?.key };
+    runs.push(row);
   }
   return { runs, next };
 }

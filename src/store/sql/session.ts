@@ -7,7 +7,7 @@ import type * as sqlite from "../sqlite/tables";
 /** The tables that both databases have. */
 export type Tables = Pick<typeof postgres, keyof typeof sqlite>;
 
-/** Holds if the column has one of `texts` anywhere, in any case of ASCII letters, and does not have `notBeside`. */
+/** Holds if the column has one of `texts` anywhere, in any case of ASCII letters. */
 export type Search = Record<"inText" | "inBytes", (column: SQLWrapper, texts: string[]) => SQL>;
 
 /** The room that the data takes. Only one transaction at a time may tell it of deletions, or call `tidy`. */
