@@ -1,4 +1,4 @@
-import { isCredentialHeader } from "../message/credentials";
+import { isCredentialSetting } from "../../flow/credentials/spot";
 import type { Pair } from "../message/rows";
 
 export const TRANSPORTS = ["http", "sse"] as const;
@@ -36,9 +36,8 @@ const KEY_LIKE = /^(?=.*\d)[^\s/]{20,}$/;
 /** The parts of a header, a variable or a piece of a URL that must be masked. Others would match ordinary data. */
 function secretsIn(name: string, value: string): string[] {
   const bare = value.trim().replace(/^(bearer|basic|token)\s+/i, "");
-  const isNamed = isCredentialHeader(name) || /key|token|secret|pass|auth|credential|dsn/i.test(name);
   if (URL.canParse(bare) && new URL(bare).password) return [bare, new URL(bare).password];
-  return isNamed || KEY_LIKE.test(bare) ? [bare] : [];
+  return isCredentialSetting(name) || KEY_LIKE.test(bare) ? [bare] : [];
 }
 
 /** Some services put the key in the address. */

@@ -1,6 +1,6 @@
 import { pick } from "lodash-es";
 import { leavesIn, type Text } from "../../flow/credentials/places";
-import { spotLongWords } from "../../flow/credentials/spot";
+import { isCredentialName, spotLongWords, spotWhole } from "../../flow/credentials/spot";
 import type { FlowNode } from "../../flow/file";
 import type { Plan } from "../../flow/plan";
 import type { ValueObject } from "../../value/value";
@@ -10,8 +10,10 @@ import type { Version } from "./reach";
 
 // What another team must not learn from a tool, beyond its owner's secrets.
 
-const NAMED =
-  /(?:(?:\b|api_?|app_?|access_?)key|token|secret|passw\w*|auth|authorization|sig|signature)["']?\s*[=:]\s*["']?(?:bearer )?([^\s"'&<>{}]{6,})/gi;
+/** A name, and a value that is long enough to be looked for. That may hold further pairs, as an address does. */
+const PAIR = /([\w-]{1,60})["']?\s*[=:](?=\s*["']?(?:bearer )?([^\s"'&<>{}]{6,5000}))/gi;
+/** The likes of `project_key` name ordinary data too, which a mask would take out of the tool's result. */
+const SOME_KEY = /\wkey$/i;
 const ADDRESSING = ["url", "params", "headers", "server"];
 
 /**
@@ -21,7 +23,9 @@ const ADDRESSING = ["url", "params", "headers", "server"];
 function typedCredentials({ config }: FlowNode): string[] {
   const within = (settings: string[]): Text[] => leavesIn(pick(config, settings) as ValueObject, []);
   const named = within([...ADDRESSING, "body", "args"]).flatMap(({ name, text }) =>
-    [...`${name}=${text}`.matchAll(NAMED)].map(([, found]) => found as string),
+    [...`${name}=${text}`.matchAll(PAIR)].flatMap(([, label = "", value = ""]) =>
+      (SOME_KEY.test(label) ? spotWhole(label, value) : isCredentialName(label)) ? value : [],
+    ),
   );
   const long = within(ADDRESSING).flatMap(({ text }) =>
     spotLongWords(text).map(({ from, to }) => text.slice(from, to)),
