@@ -119,3 +119,28 @@ test("a viewer gets no typed value that a flow sends, from the flow or from its 
   expect(called.request.url).toBe(`${echo.url}/find?t=********&u=********`);
   expect(leaksIn(called.calls ?? [])).toEqual([]);
 });
+
+test("a viewer's copy is not saved over the values that it hides, but an author's own stars are", async () => {
+  const source = (more) => `function main() { const password = "hunter2"; return "${more}"; }`;
+  const made = (more) => makeFlow("copied", { send: get(`${echo.url}/?k=canaryurl&n=1`), work: script(source(more)) });
+  const { id } = await server.api.flows.create.mutate({ flow: made("") });
+  const { draft } = await viewer.api.flows.get.query({ id });
+  draft.nodes[1].config.url += "0";
+  await expect(server.api.flows.save.mutate({ id, revision: 1, flow: draft })).rejects.toThrow(
+    "read as a viewer: nodes.send.url has ********",
+  );
+  await server.api.flows.save.mutate({ id, revision: 1, flow: made("********") });
+  const { nodes } = (await server.api.flows.get.query({ id })).draft;
+  expect([nodes[1].config.url, nodes[2].config.source]).toEqual([`${echo.url}/?k=canaryurl&n=1`, source("********")]);
+});
+
+test("a viewer's search ends a page after long runs, and the next page misses none", async () => {
+  await publish(server, makeFlow("bulky", { out: reply("1") }));
+  const ids = [];
+  for (const size of [1, 4_100_000, 1])
+    ids.unshift((await (await server.call("bulky", { a: "found me", b: " ".repeat(size) })).run()).id);
+  const first = await viewer.api.runs.list.query({ flow: "bulky", text: "found me" });
+  const second = await viewer.api.runs.list.query({ flow: "bulky", text: "found me", cursor: first.nextCursor });
+  expect([first, second].map(({ runs }) => runs.map(({ id }) => id))).toEqual([ids.slice(0, 2), ids.slice(2)]);
+  expect(second.nextCursor).toBeUndefined();
+});

@@ -10,6 +10,7 @@ import { subjectOf } from "../audit/audit";
 import { fromFlowText, newToken } from "../catalog";
 import { remember } from "../changes/remember";
 import { createFlow, deleteFlow, getFlow, publishDraft, saveDraft, unlessRefused, unpublish } from "../drafts";
+import { refuseMaskedCopy } from "../viewers/copies";
 import { flowFor } from "../viewers/flows";
 import { type Acting, record, recordOn } from "./record";
 import { procedure, router } from "./trpc";
@@ -59,6 +60,7 @@ export const flows = router({
   }),
 
   save: procedure.input(byRevision.extend({ flow: flowOrTool })).mutation(async ({ ctx, input }) => {
+    await refuseMaskedCopy(ctx.app, ctx.teamId, input.id, input.flow);
     await saveDraft(ctx.app, ctx.teamId, input.id, input.revision, input.flow);
     await record(ctx, "changed", subjectOf(input.flow, input.id));
     return { revision: input.revision + 1 };
