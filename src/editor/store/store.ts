@@ -11,6 +11,7 @@ import { withToolIds } from "../../flow/tool";
 import type { Span } from "../../template/parse";
 import type { Path } from "../../value/path";
 import { withPositions } from "../canvas/layout";
+import { withoutMaskProblems } from "./masked";
 import { afterRenaming } from "./renamed-run";
 import { findStep } from "./step-index";
 import { loopsOf, shownTurn } from "./turns";
@@ -76,7 +77,7 @@ export function createEditorStore(first: FlowFile, given: CompileOptions, readOn
   let compiled: Compiled | undefined;
   const showing = (flow: FlowFile): Pick<EditorState, "flow" | "compiled"> => {
     compiled = compileFlow(flow, options, compiled);
-    return { flow, compiled };
+    return { flow, compiled: readOnly ? withoutMaskProblems(compiled, flow) : compiled };
   };
   /** By the flow that each gave, so that the run on show can follow an undo. */
   const renamings = new WeakMap<FlowFile, Renaming>();
