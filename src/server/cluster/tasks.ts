@@ -92,7 +92,8 @@ export class Tasks {
   }
 
   private async release(owner: string): Promise<void> {
-    if ((await this.queue.alive()).includes(owner)) return;
+    // After a stall, this process may get here before its own next heartbeat.
+    if (owner === this.queue.id || (await this.queue.alive()).includes(owner)) return;
     const runs = await this.app.store.claims.release(owner);
     if (runs > 0)
       this.app.log("A server has stopped answering, and its runs go to others", { server: owner, runs }, "warn");

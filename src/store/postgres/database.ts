@@ -99,13 +99,12 @@ export class Postgres {
       } catch (error) {
         const cause = causeOf(error);
         if (cause instanceof HooklineError) throw cause;
-        if (isTooLongForIndex(cause)) throw new HooklineError("bad_request", TOO_LONG_FOR_CLUSTER);
         const code = codeOf(cause) ?? "";
         const clashed =
           code === DUPLICATE ? isolation === "serializable" && ++duplicates === 1 : CLASHES.includes(code);
         if (tries === TRIES || !clashed) {
           this.onError(reasonOf(cause));
-          throw unavailable();
+          throw isTooLongForIndex(cause) ? new HooklineError("bad_request", TOO_LONG_FOR_CLUSTER) : unavailable();
         }
         await sleep(Math.random() * 5 * tries);
       }
