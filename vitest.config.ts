@@ -7,7 +7,7 @@ const PRODUCT = ["test/**/*.test.ts"];
 /** The tests of the engine and of stored runs, which run on both databases. */
 const ON_BOTH = [
   ...["durability", "files", "graph", "http-pacing", "retention", "run-control", "schedules", "secrets", "state"],
-  ...["tool-library", "trying", "versions", "webhook-answers", "webhook-dedupe"],
+  ...["growing-text", "tool-library", "trying", "versions", "webhook-answers", "webhook-dedupe"],
 ].map((name) => `test/${name}.test.ts`);
 /** These replace a module, so they need a process of their own. All other files share processes and loaded modules. */
 const MOCKING = ["src/engine/engine.test.ts", "src/nodes/database/mongodb/guard.test.ts"];

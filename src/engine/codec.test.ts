@@ -209,6 +209,7 @@ describe("a text that grows in a loop", () => {
           const real = items.map((_, turn) => items.slice(0, turn + 1).join(""));
           expect(written(unsealSteps(commits, vault).steps)).toEqual(real);
           expect(written(readSteps(commits))).toEqual(real.map((text) => text.replace(secret, MASK)));
+          expect(commits.map(({ steps, texts }) => steps + (texts ?? "")).join()).not.toContain(secret);
         },
       ),
       { numRuns: 40 },

@@ -182,14 +182,12 @@ export function readSteps(commits: Pick<StoredCommit, "steps" | "texts">[], whol
   return atOnce(readingSteps(commits, whole));
 }
 
-/** `spared` is how many characters of its variables did not have to be stored. */
-type Unsealed = { steps: Step[]; secrets: string[]; spared: number };
+type Unsealed = { steps: Step[]; secrets: string[] };
 
 /** The steps as they really were, for the engine alone. */
 export function* unsealingSteps(commits: StoredCommit[], vault: Vault): Work<Unsealed> {
   const steps: Step[] = [];
   const secrets: string[] = [];
-  let spared = 0;
   for (const commit of commits) {
     const lines = yield* parsingJson(commit.steps);
     if (commit.sealed) {
@@ -199,10 +197,10 @@ export function* unsealingSteps(commits: StoredCommit[], vault: Vault): Work<Uns
       }
       secrets.push(...sealed.secrets);
     }
-    spared += lengthen(lines as unknown as Step[]);
+    lengthen(lines as unknown as Step[]);
     yield* expand(lines as unknown as Step[], commit.texts, steps);
   }
-  return { steps, secrets, spared };
+  return { steps, secrets };
 }
 
 export function unsealSteps(commits: StoredCommit[], vault: Vault): Unsealed {

@@ -154,7 +154,7 @@ export class Engine {
   restore(
     flow: Runnable,
     { run, commits, signals, epoch }: Loaded,
-    { past, earlier, secrets: learnt, spared }: Recollection,
+    { past, earlier, secrets: learnt }: Recollection,
     memory?: Memory,
     secrets: string[] = [],
   ): Run {
@@ -169,7 +169,7 @@ export class Engine {
       undefined,
       epoch,
     );
-    journal.count(commits, spared);
+    journal.count(commits);
     const context = this.contextOf(flow, run);
     journal.conceal(learnt);
     const course = Object.assign(this.courseOf(flow, context, undefined), { past, earlier });

@@ -5,7 +5,7 @@ import type { Vault } from "../store/vault";
 import { codeOf, HooklineError } from "../value/error";
 import { stringifyJson } from "../value/json";
 import type { Value, ValueObject } from "../value/value";
-import { shorten, type Written } from "./appends";
+import { grown, joinLines, shorten, type Written } from "./appends";
 import { sizeOf } from "./batches";
 import { type Extras, encodeStep } from "./codec";
 import { sealKept } from "./kept";
@@ -61,6 +61,7 @@ export class Journal {
   /** The state that is yet to be committed. Only then is it sealed, since a loop may write it over at each turn. */
   private state?: ValueObject;
   private variables?: Written;
+  private spared = 0;
   private known?: Set<string>;
   private sealedSecrets = 0;
   private masker: Masker;
@@ -108,8 +109,7 @@ export class Journal {
   }
 
   /** Counts what a run had stored before it was loaded towards its limit. */
-  count(commits: StoredCommit[], spared: number): void {
-    this.bytes += spared;
+  count(commits: StoredCommit[]): void {
     for (const commit of commits) this.bytes += sizeOf(commit);
   }
 
@@ -120,7 +120,7 @@ export class Journal {
       this.known.add(secret);
       if (this.secrets.length % SECRETS_IN_A_MASKER === 0) this.base = this.masker;
       this.secrets.push(secret);
-      this.variables = undefined;
+      this.setVariables(undefined);
       this.masker = this.base.with(this.secrets.slice(-(((this.secrets.length - 1) % SECRETS_IN_A_MASKER) + 1)));
     }
   }
@@ -146,10 +146,10 @@ export class Journal {
       throw new HooklineError("too_large", `The run's data passes ${limit} (HOOKLINE_MAX_RUN_MB).`);
     }
     this.bytes += size;
-    if (short) this.variables = short.written;
-    if (extras.text) {
-      this.texts.push(extras.text);
-      this.textBytes += extras.text.length;
+    if (extras.text) this.putBeside(extras.text);
+    if (short) {
+      this.spared += short.spared;
+      this.setVariables(short.written);
     }
     this.lines.push(line);
     for (const patch of extras.patches) this.patches.push(patch);
@@ -209,6 +209,23 @@ export class Journal {
     return this.last.then(() => (this.end || Math.abs(Date.now() - this.triedAt) < SAFE_MS ? undefined : this.sync()));
   }
 
+  private putBeside(text: Buffer): void {
+    this.texts.push(text);
+    this.textBytes += text.length;
+  }
+
+  /** A text that was stored in parts is stored once whole, for the search alone. SQLite's would stop at a zero. */
+  private setVariables(written: Written | undefined): void {
+    if (this.variables) {
+      for (const text of grown(this.variables, written)) {
+        const whole = Buffer.from(text.replaceAll("\0", "\n"));
+        this.putBeside(whole);
+        this.bytes += whole.length;
+      }
+    }
+    this.variables = written;
+  }
+
   private affect(more: Effects): void {
     this.effects = { ...this.effects, ...more };
   }
@@ -230,6 +247,7 @@ export class Journal {
 
   private write(): Promise<void> {
     if (this.state) this.keepState(this.state);
+    this.setVariables(undefined);
     const { lines, patches, effects, end, key, row } = this;
     const seq = this.seq++;
     // A run that has succeeded is never resumed. But a repeated delivery and a caller get its answer again, and a
@@ -242,7 +260,7 @@ export class Journal {
       key,
       seq,
       epoch: this.epoch,
-      steps: `[${lines.join(",")}]`,
+      steps: joinLines(lines, this.spared),
       sealed,
       end,
       effects,
@@ -255,7 +273,7 @@ export class Journal {
     }
     this.gathering = false;
     this.lines = [];
-    this.variables = undefined;
+    this.spared = 0;
     this.patches = [];
     this.effects = undefined;
     this.sealedSecrets += learnt.length;

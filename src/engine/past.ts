@@ -55,7 +55,6 @@ export interface Recollection {
   past: Map<string, Step>;
   earlier: Map<string, Value>;
   secrets: string[];
-  spared: number;
 }
 
 /** A long journal is read in pieces, between which the server sees to others. */
@@ -64,7 +63,7 @@ export function recollect(commits: StoredCommit[], vault: Vault): Promise<Recoll
 }
 
 function* recollecting(commits: StoredCommit[], vault: Vault): Work<Recollection> {
-  const { steps, secrets, spared } = yield* unsealingSteps(commits, vault);
+  const { steps, secrets } = yield* unsealingSteps(commits, vault);
   const merged = yield* merging(steps);
   // Failures come first, as they ended, so that the run's error stays the first one.
   const failures = byKey(steps.filter(({ error }) => error));
@@ -76,7 +75,7 @@ function* recollecting(commits: StoredCommit[], vault: Vault): Work<Recollection
     if (step.status === "earlier" && step.memo !== undefined) earlier.set(key, step.memo);
   }
   yield;
-  return { past, earlier, secrets, spared };
+  return { past, earlier, secrets };
 }
 
 /** Whether doing a step again could be slow, be seen outside, or give something else. */
