@@ -89,6 +89,23 @@ test("items find those that they came from, however many nodes and filters lie b
   expect(answer.json()).toEqual([trail("c"), trail("b")]);
 });
 
+test("a line of Code nodes whose items are traced grows no faster than its length", async () => {
+  const line = (length) => {
+    const turn = code("return $input.all().reverse();");
+    const nodes = {
+      Webhook: hook(),
+      Split: split("body.list"),
+      ...Object.fromEntries(Array.from({ length }, (_, n) => [`C${n}`, turn])),
+      Late: set({ v: "={{ $('Split').item.json.v }}" }),
+      Reply: answerAll(),
+    };
+    return converted("line", nodes, Object.keys(nodes).join(" > "));
+  };
+  expect(JSON.stringify(line(40)).length).toBeLessThan(2.1 * JSON.stringify(line(20)).length);
+  await publish(server, line(3));
+  expect((await server.call("line", { list: [{ v: "a" }, { v: "b" }] })).json()).toEqual([{ v: "b" }, { v: "a" }]);
+});
+
 test("a Wait is resumed at $execution.resumeUrl, and gives that request", async () => {
   const nodes = {
     Webhook: hook(),

@@ -157,7 +157,10 @@ function forAll(step: Step, given: Stream, reading: Reading): Stream[] {
     json: made.at("json").with({ solid: true }),
     paired: input.itemAt(made.at("from")).paired,
   });
-  return [{ ...step.add(input, "code", settings), list, sparse: true, itemAt }];
+  // A node keeps the rows. Else each later Code node would spell out, and work out, the tracing of all before it.
+  const ran = step.add(input, "code", settings);
+  const left = step.add(ran, "set", { values: { items: packing.packAll({ ...ran, list, itemAt }) } }, "Trace");
+  return [packing.stream(left, sure(`${left.node.id}.items`), true)];
 }
 
 export const code: Converter = (step, input) => {
