@@ -68,13 +68,14 @@ export class Pool {
   private send(job: Job): boolean {
     const { threads } = this;
     const held = threads.filter(({ held }) => held?.job.owner === job.owner);
-    const least = minBy(threads, (thread) => (thread.held ? Number.POSITIVE_INFINITY : thread.jobs.length));
-    let thread = least?.held ? undefined : least;
+    const free = threads.filter(({ held }) => !held);
+    // Spread over those that a burst has left too, quick code would go in smaller messages, and none would retire.
+    let thread = minBy(free.slice(0, MOST_SHARED), ({ jobs }) => jobs.length);
     if (held.some((each) => each.held?.since !== undefined)) {
       // Half of the threads are left for owners that hold none.
       if (held.length >= MOST_HELD_BY_ONE || threads.filter((each) => each.held).length >= MOST_THREADS / 2)
         return false;
-      thread = thread?.jobs.length === 0 ? thread : this.addThread();
+      thread = free.findLast(({ jobs }) => jobs.length === 0) ?? this.addThread();
       if (thread) thread.held = { job };
     }
     thread ??= this.addThread();
