@@ -8,6 +8,7 @@ import { fromRoot } from "../../root";
  */
 
 const PAGE = 65_536;
+const SYSTEM_PAGE = 4096;
 const FIRST_BYTES = 16 * 2 ** 20;
 const STACK_BYTES = 5 * 2 ** 20;
 /** What QuickJS may use of it. The thread's own stack has to be many times larger. */
@@ -48,6 +49,20 @@ type Entry =
 type Exports = Record<`_QTS_${Entry}` | "_malloc" | "_free", (...args: number[]) => number>;
 
 const compiled = new WebAssembly.Module(readFileSync(fromRoot("dist/quickjs.wasm")));
+
+function halfAPageFrom(address: number, bytes: Uint8Array): Uint8Array {
+  const offset = (address + SYSTEM_PAGE / 2) % SYSTEM_PAGE;
+  const size = offset + bytes.length;
+  // A resizable buffer begins at a page, as the machine's memory does.
+  const copy = new Uint8Array(new ArrayBuffer(size, { maxByteLength: size }), offset, bytes.length);
+  copy.set(bytes);
+  return copy;
+}
+
+/** For an image that is restored often. That takes 3 to 50 µs on some processors, by where in a page each end lies. */
+export function aligned({ data, heap }: Image): Image {
+  return { data: halfAPageFrom(0, data), heap: halfAPageFrom(data.length + STACK_BYTES, heap) };
+}
 
 /** The guest threw `value`. */
 export class Thrown {

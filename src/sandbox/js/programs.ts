@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { fromRoot } from "../../root";
 import { featuresOf } from "./features";
 import { withLinesNoted } from "./lines";
-import type { Image, Machine, Pointer } from "./machine";
+import { aligned, type Image, type Machine, type Pointer } from "./machine";
 
 export const SOURCE_FILE = "main.js";
 const MOST_CACHED_BYTES = 32 * 2 ** 20;
@@ -37,7 +37,8 @@ function reach(machine: Machine, key: string, make: () => Omit<Stage, "image">):
   let stage = stages.get(key);
   if (stage?.image) machine.restore(stage.image);
   else {
-    stage = { ...make(), image: machine.save() };
+    const [made, image] = [make(), machine.save()];
+    stage = { ...made, image: image && aligned(image) };
     stages.set(key, stage);
   }
   return stage;
