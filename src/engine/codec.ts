@@ -53,7 +53,6 @@ function longTextIn(output: ValueObject, masker: Masker): Derived | undefined {
 }
 
 function clears(masker: Masker, { format, text }: Derived): boolean {
-  if (text.length <= LONG_TEXT) return false;
   return format === "json" ? masker.clears(text) : format === "text" && masker.text(text) === text;
 }
 
@@ -79,7 +78,7 @@ function maskOutput(
     output = withPath(output, path, MASK) as ValueObject;
   }
   if (derived?.as) output = { ...output, [derived.as]: undefined as never };
-  // One look at a long text saves a walk through all that it spells.
+  // One look at a text saves a walk through all that it spells.
   const isClear = !!derived && output[derived.key] === real[derived.key] && clears(masker, derived);
   if (isClear) output = without(output, derived);
   output = masker.value(output, [line, "output"], patches) as ValueObject;

@@ -57,6 +57,11 @@ test("each of many secrets is found at any place in a text, whatever its length"
   );
 });
 
+test("a secret that is the whole text is masked, also where a longer one is added to it", () => {
+  const masker = new Masker(["abc"]).with([CORE]);
+  expect(["abc", "ab", CORE].map((text) => masker.text(text) === text)).toEqual([false, true, false]);
+});
+
 test("JSON text is cleared only if its value has nothing to mask", () => {
   const masker = new Masker([`${CORE}/\n${CORE}`]).with(["other-secret"]);
   expect(masker.clears('{"a":"a \\"quoted\\" word\\t, 20% off"}')).toBe(true);

@@ -29,6 +29,8 @@ export class Masker {
   private readonly spellings: string[][];
   private readonly probe?: Finder;
   private readonly children = new Map<string, Masker>();
+  /** No shorter text holds a spelling, or the start that one is found by. */
+  private readonly shortest: number;
   /** Some spelling could be that of a number. */
   private readonly hasNumber: boolean;
   /** The short escapes that stand for a character of some spelling, its parents' included. */
@@ -42,6 +44,10 @@ export class Masker {
     this.spellings = secrets.map((secret) => (secret ? spellingsOf(secret) : []));
     const all = this.spellings.flat();
     if (all.length > 0) this.probe = new Finder(all);
+    this.shortest = all.reduce(
+      (least, { length }) => Math.min(least, length, PROBE_LENGTH),
+      parent?.shortest ?? Number.POSITIVE_INFINITY,
+    );
     this.hasNumber = !!parent?.hasNumber || all.some((each) => NUMERIC.test(each));
     this.marks = [...new Set((parent?.marks ?? "") + marksIn(all))].join("");
     this.hiding = escapesThatHide(this.marks);
@@ -101,7 +107,7 @@ export class Masker {
   }
 
   text(text: string): string {
-    return this.idle ? text : maskLayers(text, this.cover, this.hiding);
+    return text.length < this.shortest ? text : maskLayers(text, this.cover, this.hiding);
   }
 
   /** Whether JSON text shows that nothing in it or in its value is to be masked. A no may be wrong. */
