@@ -1,5 +1,7 @@
+import { connect } from "node:net";
 import { gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { range } from "lodash-es";
+import { beforeEach, describe, expect, test } from "vitest";
 import { makeFlow, reply } from "./support/flows";
 import { productForFile, runsOf } from "./support/suite";
 
@@ -17,6 +19,7 @@ const server = await product.serve([
     { reply: reply('{"id":<<id>>,"rush":<<rush>>,"size":<<size>>,"rest":<<DYNAMIC_INPUT_KEY>>}') },
     { hook: { params } },
   ),
+  makeFlow("told", {}),
   makeFlow("strict", {}, { hook: { methods: ["POST", "PUT"] } }),
 ]);
 const send = (type, body, more = {}) => server.call("echo", body, { headers: { "content-type": type, ...more } });
@@ -91,6 +94,34 @@ describe("bodies", () => {
     expect(answer.status).toBe(status);
     expect(answer.json()).toEqual({ error: { code: expect.any(String), message: expect.any(String) } });
     expect(await runsOf(server, "strict")).toEqual([]);
+  });
+});
+
+describe("while another request is open", () => {
+  const { port } = new URL(server.url);
+  const head = (length) =>
+    `POST /hooks/main/told HTTP/1.1\r\nHost: a\r\nContent-Type: text/plain\r\nContent-Length: ${length}\r\n\r\n`;
+  const open = () => connect(port, "127.0.0.1").on("error", () => undefined);
+  beforeEach(async () => {
+    const unfinished = open();
+    await new Promise((resolve) => unfinished.write(head(1), resolve));
+    return () => unfinished.destroy();
+  });
+
+  test("each of a burst gets its own answer, whatever its size", async () => {
+    const bodies = range(60).map((n) => `${n} `.repeat([0, 1, 500, 20_000, 100_000][n % 5]));
+    const answers = await Promise.all(bodies.map((body) => send("text/plain", body)));
+    expect(
+      answers.filter(({ status, text }, n) => status !== 200 || text !== JSON.stringify(bodies[n] || null)),
+    ).toEqual([]);
+  });
+
+  test("a caller that hangs up as soon as it has sent still starts its run", async () => {
+    for (const _ of range(20))
+      open()
+        .end(`${head(2)}hi`)
+        .resume();
+    await expect.poll(() => runsOf(server, "told")).toHaveLength(20);
   });
 });
 

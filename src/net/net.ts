@@ -5,6 +5,7 @@ import { createConnector, createTunnel, guardBehindProxy } from "./connector";
 import { Dialer } from "./dial";
 import { explainNetworkError } from "./errors";
 import { exchange, type Incoming, type Outgoing, type Path } from "./exchange";
+import { Gate } from "./gate";
 import type { Guard } from "./guard";
 import { type ProxyServer, type ProxySettings, parseProxy, proxyFor, type Tls } from "./route";
 
@@ -23,6 +24,8 @@ export class Net {
   readonly ownToken = randomUUID();
   /** It is replaced along with the guard, so whoever keeps sockets can tell that theirs are out of date. */
   dialer: Dialer;
+  private readonly gate = new Gate();
+  private underWay = 0;
   /** Pools, by the way that their connections are made. */
   private readonly agents = new LRUCache<string, Agent>({
     max: MOST_AGENTS,
@@ -51,11 +54,22 @@ export class Net {
 
   /** Throws at once, rather than rejects, if the route's settings cannot be used. */
   request(outgoing: Outgoing): Promise<Incoming> {
-    return exchange(this.pathOf(outgoing), outgoing);
+    return this.together(exchange(this.pathOf(outgoing), outgoing));
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.agents.values()].map((agent) => agent.destroy()));
+  }
+
+  private async together(reply: Promise<Incoming>): Promise<Incoming> {
+    this.underWay++;
+    try {
+      const incoming = await reply;
+      if (this.underWay > 1) await this.gate.pass();
+      return incoming;
+    } finally {
+      this.underWay--;
+    }
   }
 
   private pathOf(outgoing: Outgoing): Path {

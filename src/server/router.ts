@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { once } from "lodash-es";
 import { flowJsonSchema } from "../flow/json-schema";
+import { Gate } from "../net/gate";
 import { OWN_HEADER } from "../net/net";
 import { bearerOf, sameSecret } from "../nodes/webhook/verify";
 import { Agents, isForAgents } from "./agents/handler";
@@ -47,6 +48,7 @@ export const ROUTES: Routes<Visit & Parts> = {
 export class Router {
   /** While this is set, only the runs that are under way may start others. */
   stopping = false;
+  private readonly gate = new Gate();
   private readonly intake: Intake;
   private readonly hooks: Hooks;
   private readonly agents: Agents;
@@ -70,10 +72,10 @@ export class Router {
 
   readonly handle = (request: IncomingMessage, response: ServerResponse): void => {
     const { changes, log } = this.app;
-    const behind = changes && this.catchUp(changes, request);
-    if (!behind) this.serve(request, response);
+    const turn = (changes && this.catchUp(changes, request)) ?? (this.answering ? this.gate.pass() : undefined);
+    if (!turn) this.serve(request, response);
     else
-      behind.then(
+      turn.then(
         () => request.destroyed || this.serve(request, response),
         (error) => send(response, answerFor(error, log)),
       );

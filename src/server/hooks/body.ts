@@ -32,8 +32,13 @@ export function readBytes(request: IncomingMessage, maxBytes: number, reserve: R
         reject(error);
       }
     };
+    const end = (): void => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
+    if (request.complete && request.readableLength > 0) {
+      take(request.read(request.readableLength));
+      return end();
+    }
     request.on("data", take);
-    request.on("end", () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
+    request.on("end", end);
     request.on("error", () => reject(cutOff()));
   });
 }
