@@ -3,6 +3,7 @@ import { messageOf } from "../../value/error";
 import { causeOf } from "../sql/errors";
 import { invoke, PARTS } from "../sql/parts";
 import { auditWriter } from "./audit";
+import { earlyCheckpoints } from "./checkpoints";
 import { commitWriter } from "./commit";
 import { openDatabase } from "./database";
 import type { Batch, Call, Request, Response } from "./messages";
@@ -17,6 +18,7 @@ const client = db.$client;
 const session = sqliteSession(db);
 const writeCommits = commitWriter(db, session);
 const writeEntry = auditWriter(db, session);
+const noteWritten = earlyCheckpoints(client, (work) => answer([], work));
 
 const parts: Record<string, object> = {
   sql: {
@@ -81,6 +83,7 @@ port.on("message", async (first: Request | "close") => {
       group.map(({ id }) => id),
       () => atomically(() => writeGroup(group)),
     );
+    noteWritten(group);
   }
   for (const request of open) if ("part" in request) await answer([request.id], () => call(request));
   if (open.length < requests.length) {
