@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { tracked } from "@trpc/server";
 import { sumBy } from "lodash-es";
 import { z } from "zod";
@@ -19,6 +18,7 @@ import { toText } from "../../value/json";
 import { isObject } from "../../value/value";
 import type { App } from "../app";
 import { fromFlowText } from "../catalog";
+import { lull } from "../lull";
 import { cancelRun, getRow, getRun, retryRun } from "../runs/control";
 import { startTrial } from "../trials";
 import { flowFor } from "../viewers/flows";
@@ -233,7 +233,7 @@ export const runs = router({
             const leftOut: [number, number] | undefined = isLong ? [(batch[0] as StoredCommit).seq, seen] : undefined;
             const steps = isLong ? [] : await lens.steps(viewSteps(batch));
             yield tracked(String(seen), { ...lens.summary, steps, more, leftOut });
-            if (more) await setImmediate();
+            if (more) await lull();
           }
           if (run.ms !== null) return;
           await changed;

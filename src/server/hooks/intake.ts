@@ -9,8 +9,8 @@ import type { Spool } from "../../store/files";
 import { HooklineError } from "../../value/error";
 import type { ValueObject } from "../../value/value";
 import type { App } from "../app";
+import { lull } from "../lull";
 import { bodyOf, readBytes } from "./body";
-import { lull } from "./lull";
 
 /** A request that may start a run, and what it holds of the server meanwhile. */
 export interface Visit {
