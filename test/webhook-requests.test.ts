@@ -1,7 +1,8 @@
+import { once } from "node:events";
 import { connect } from "node:net";
 import { gzipSync } from "node:zlib";
 import { range } from "lodash-es";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { makeFlow, reply } from "./support/flows";
 import { productForFile, runsOf } from "./support/suite";
 
@@ -97,14 +98,19 @@ describe("bodies", () => {
   });
 });
 
-describe("while another request is open", () => {
+describe.each(["alone", "beside an open request"])("callers that come %s", (company) => {
   const { port } = new URL(server.url);
-  const head = (length) =>
-    `POST /hooks/main/told HTTP/1.1\r\nHost: a\r\nContent-Type: text/plain\r\nContent-Length: ${length}\r\n\r\n`;
-  const open = () => connect(port, "127.0.0.1").on("error", () => undefined);
+  const wire = (flow, type, body, length = body.length) =>
+    `POST /hooks/main/${flow} HTTP/1.1\r\nHost: a\r\nContent-Type: ${type}\r\nContent-Length: ${length}\r\n\r\n${body}`;
+  const open = () =>
+    connect(port, "127.0.0.1")
+      .on("error", () => undefined)
+      .resume();
+  const countOf = async (flow) => (await runsOf(server, flow)).length;
   beforeEach(async () => {
+    if (company === "alone") return undefined;
     const unfinished = open();
-    await new Promise((resolve) => unfinished.write(head(1), resolve));
+    await new Promise((resolve) => unfinished.write(wire("told", "text/plain", "", 1), resolve));
     return () => unfinished.destroy();
   });
 
@@ -116,12 +122,32 @@ describe("while another request is open", () => {
     ).toEqual([]);
   });
 
-  test("a caller that hangs up as soon as it has sent still starts its run", async () => {
-    for (const _ of range(20))
-      open()
-        .end(`${head(2)}hi`)
-        .resume();
-    await expect.poll(() => runsOf(server, "told")).toHaveLength(20);
+  test.each([
+    ["nothing", "text/plain", ""],
+    ["text", "text/plain", "hi"],
+    ["a file", "application/pdf", "%PDF"],
+    ["a large file", "application/pdf", "%PDF".repeat(100_000)],
+    ["a form", "multipart/form-data; boundary=b", '--b\r\nContent-Disposition: form-data; name="a"\r\n\r\n1\r\n--b--'],
+  ])("one that sends %s and hangs up starts its run, unless it was cut off", async (_, type, body) => {
+    const before = await countOf("told");
+    await once(open().end(wire("told", type, body, body.length + 1)), "close");
+    await Promise.all(range(20).map(() => once(open().end(wire("told", type, body)), "close")));
+    await expect.poll(() => countOf("told")).toBe(before + 20);
+  });
+
+  test("requests that follow each other on one connection start their runs in order", async () => {
+    const before = await countOf("parts");
+    const socket = open();
+    onTestFinished(() => socket.destroy());
+    socket.write(
+      range(20)
+        .map((n) => wire(`parts?n=${n}`, "text/plain", n % 3 ? "hi" : ""))
+        .join(""),
+    );
+    await expect.poll(() => countOf("parts")).toBe(before + 20);
+    const latest = (await runsOf(server, "parts")).slice(0, 20).reverse();
+    const runs = await Promise.all(latest.map(({ id }) => server.api.runs.get.query({ id })));
+    expect(runs.map(({ steps }) => Number(steps[0].output.query.n))).toEqual(range(20));
   });
 });
 

@@ -12,3 +12,25 @@ test("full groups go on at once, in order, and the rest at the end of the turn",
   await setImmediate();
   expect(passed).toEqual(range(19));
 });
+
+test.each([
+  ["while others are expected", 3, 3],
+  ["but not for ever", 100, 7],
+])("one that waits stays for further turns %s", async (_, expected, turns) => {
+  const gate = new Gate();
+  let hasPassed = false;
+  gate.pass().then(() => (hasPassed = true));
+  let waited = -1;
+  while (!hasPassed) {
+    if (++waited < expected) gate.expect();
+    await setImmediate();
+  }
+  expect(waited).toBe(turns);
+});
+
+test("one that was expected and never came holds nobody up later", async () => {
+  const gate = new Gate();
+  gate.expect();
+  await setImmediate();
+  expect(await Promise.race([gate.pass(), setImmediate("held")])).toBeUndefined();
+});

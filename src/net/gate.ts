@@ -7,23 +7,38 @@ const SIZE = 8;
  * takes far less time than all stages for each in turn.
  */
 export class Gate {
+  /** Whether `expect` was called in this turn. */
+  isExpecting = false;
   private opened?: Promise<void>;
   private open?: () => void;
   private waiting = 0;
+  private turns = 0;
+  private ending?: NodeJS.Immediate;
 
   pass(): Promise<void> {
-    this.opened ??= new Promise((resolve) => {
-      this.open = resolve;
-      setImmediate(this.release);
-    });
+    this.opened ??= new Promise((resolve) => (this.open = resolve));
+    this.ending ??= setImmediate(this.endTurn);
     const { opened } = this;
     if (++this.waiting >= SIZE) this.release();
     return opened;
   }
 
-  private readonly release = (): void => {
+  /** Another may come in the next turn. Those who wait stay for it, but for no more turns than would fill a group. */
+  expect(): void {
+    this.isExpecting = true;
+    this.ending ??= setImmediate(this.endTurn);
+  }
+
+  private readonly endTurn = (): void => {
+    const stay = this.isExpecting && this.waiting > 0 && ++this.turns < SIZE;
+    this.isExpecting = false;
+    this.ending = stay ? setImmediate(this.endTurn) : undefined;
+    if (!stay) this.release();
+  };
+
+  private release(): void {
     this.open?.();
     this.open = this.opened = undefined;
-    this.waiting = 0;
-  };
+    this.waiting = this.turns = 0;
+  }
 }

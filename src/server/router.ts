@@ -70,9 +70,13 @@ export class Router {
     return this.intake.open > 0;
   }
 
+  /** Node accepts one connection in a turn, so callers that each bring their own would never share a group or a sync. */
+  readonly onConnection = (): void => this.gate.expect();
+
   readonly handle = (request: IncomingMessage, response: ServerResponse): void => {
     const { changes, log } = this.app;
-    const turn = (changes && this.catchUp(changes, request)) ?? (this.answering ? this.gate.pass() : undefined);
+    const isAlone = !this.answering && !this.gate.isExpecting;
+    const turn = (changes && this.catchUp(changes, request)) ?? (isAlone ? undefined : this.gate.pass());
     if (!turn) this.serve(request, response);
     else
       turn.then(

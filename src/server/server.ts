@@ -4,6 +4,7 @@ import { throttle } from "lodash-es";
 import type { Handler } from "./api/handler";
 import { noteAddress } from "./cluster/address";
 import { type CoreOptions, createApp } from "./core";
+import { KeptRequest } from "./hooks/incoming";
 import { listen } from "./listen";
 import { mostConnections } from "./open-files";
 import { Router } from "./router";
@@ -24,7 +25,9 @@ export async function startServer(options: ServerOptions): Promise<Running> {
   // The port is taken before anything is published. Requests that come meanwhile wait, so none is told 404.
   const early: Parameters<Handler>[] = [];
   let handle: Handler = (...pair) => void early.push(pair);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => handle(request, response));
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, IncomingMessage: KeptRequest }, (request, response) =>
+    handle(request, response),
+  );
   limitConnections(server, options);
   try {
     const address = await listen(server, options.port, options.host);
@@ -33,6 +36,7 @@ export async function startServer(options: ServerOptions): Promise<Running> {
     const stop = await startWork(app, folder);
     const router = new Router(app);
     handle = router.handle;
+    server.on("connection", router.onConnection);
     for (const pair of early.splice(0)) handle(...pair);
     return {
       app,

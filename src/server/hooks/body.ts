@@ -33,8 +33,8 @@ export function readBytes(request: IncomingMessage, maxBytes: number, reserve: R
       }
     };
     const end = (): void => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
-    if (request.complete && request.readableLength > 0) {
-      take(request.read(request.readableLength));
+    if (request.complete) {
+      if (request.readableLength > 0) take(request.read(request.readableLength));
       return end();
     }
     request.on("data", take);
