@@ -40,6 +40,8 @@ export async function guardedFetch(net: Net, url: URL, { signal, ...init }: Fetc
       },
     });
     const stream = (body as Readable).once("close", release);
+    // `toWeb` would lose the cause of a failure that came before it.
+    if (stream.errored) throw stream.errored;
     if (BODILESS.includes(status)) stream.resume();
     return new Response(BODILESS.includes(status) ? null : (Readable.toWeb(stream) as ReadableStream), {
       status,
