@@ -11,8 +11,6 @@ const GRACE_MS = 500;
 const IDLE_MS = 30_000;
 const MOST_THREADS = Math.max(32, 4 * CORES);
 const MOST_HELD_BY_ONE = Math.max(4, CORES);
-/** Quick code is spread over at most this many threads. */
-const MOST_SHARED = Math.max(1, CORES - 1);
 /** A thread gets another beside it once this many jobs wait for it. */
 const BACKLOG = 8;
 /** An owner's jobs past these wait here, so that another's need not wait for them all. */
@@ -31,6 +29,9 @@ export class Pool {
   private readonly asleep = new Map<Job, NodeJS.Timeout>();
   private watching?: NodeJS.Timeout;
   private retiring?: NodeJS.Timeout;
+
+  /** Quick code is spread over at most `mostShared` threads. */
+  constructor(private readonly mostShared = Math.max(1, CORES - 1)) {}
 
   submit(task: Task, owner: string, done: Job["done"]): Job {
     const job = { task, owner, done };
@@ -69,8 +70,10 @@ export class Pool {
     const { threads } = this;
     const held = threads.filter(({ held }) => held?.job.owner === job.owner);
     const free = threads.filter(({ held }) => !held);
-    // Spread over those that a burst has left too, quick code would go in smaller messages, and none would retire.
-    let thread = minBy(free.slice(0, MOST_SHARED), ({ jobs }) => jobs.length);
+    // Spread over those that a burst has left too, quick code would go in smaller messages, and none would retire. But
+    // while some code is slow, more may be, and on shared threads each would be found out only after the one before.
+    const shared = free.length < threads.length ? free : free.slice(0, this.mostShared);
+    let thread = minBy(shared, ({ jobs }) => jobs.length);
     if (held.some((each) => each.held?.since !== undefined)) {
       // Half of the threads are left for owners that hold none.
       if (held.length >= MOST_HELD_BY_ONE || threads.filter((each) => each.held).length >= MOST_THREADS / 2)
@@ -148,7 +151,7 @@ export class Pool {
         this.end(thread, job, { error: timedOut(timeout) });
     }
     const shared = this.threads.filter(({ held }) => !held);
-    if (shared.length > 0 && shared.length < MOST_SHARED && shared.every(({ jobs }) => jobs.length >= BACKLOG))
+    if (shared.length > 0 && shared.length < this.mostShared && shared.every(({ jobs }) => jobs.length >= BACKLOG))
       this.addThread();
     this.sendWaiting();
     if (this.threads.length > 1) this.retiring ??= setTimeout(() => this.retire(), IDLE_MS).unref();
