@@ -13,6 +13,8 @@ export type Core = Record<"run" | "poll" | "fail", Pointer>;
 
 interface Stage {
   image?: Image;
+  /** To align takes a copy, which a program that runs once is spared. */
+  isAligned?: boolean;
   core: Core;
   /** Runs the source's top level, and gives its `main`. */
   start?: Pointer;
@@ -35,10 +37,11 @@ function loadGuest(machine: Machine, name: string): Pointer {
 /** Puts the machine in the state that `make` leaves it in, from an image if there is one. */
 function reach(machine: Machine, key: string, make: () => Omit<Stage, "image">): Stage {
   let stage = stages.get(key);
-  if (stage?.image) machine.restore(stage.image);
-  else {
-    const [made, image] = [make(), machine.save()];
-    stage = { ...made, image: image && aligned(image) };
+  if (stage?.image) {
+    if (!stage.isAligned) Object.assign(stage, { image: aligned(stage.image), isAligned: true });
+    machine.restore(stage.image);
+  } else {
+    stage = { ...make(), image: machine.save() };
     stages.set(key, stage);
   }
   return stage;
