@@ -1,26 +1,30 @@
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
-import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { earlyCheckpoints } from "./checkpoints";
+import { packCommit } from "./messages";
+import { Thread } from "./thread";
+
+const MB = 2 ** 20;
 
 test.each([
-  ["short commits leave the checkpoint to SQLite", "x".repeat(4000), false],
-  ["long steps bring it forward", "x".repeat(40_000), true],
-  ["so do long texts", new Uint8Array(40_000), true],
-])("%s", async (_, field, isCopied) => {
+  ["short commits leave the checkpoint to SQLite", { steps: "x".repeat(4000) }, false],
+  ["long steps bring it forward", { steps: "x".repeat(40_000) }, true],
+  ["so do long texts", { steps: "", texts: new Uint8Array(40_000) }, true],
+])("%s", async (_, fields, isCopied) => {
   const folder = mkdtempSync(join(tmpdir(), "hookline-test-"));
-  const client = new Sqlite(join(folder, "db"));
-  onTestFinished(() => {
-    client.close();
+  const path = join(folder, "hookline.db");
+  const writer = await Thread.start(path, false, console.error);
+  onTestFinished(async () => {
+    await writer.close();
     rmSync(folder, { recursive: true });
   });
-  client.exec("pragma journal_mode = wal; pragma wal_autocheckpoint = 0; create table t as select zeroblob(100000)");
+  const query = (text) => writer.call("sql", "query", [text, [], "run"]);
+  const commits = [];
+  const size = fields.steps.length + (fields.texts?.length ?? 0);
+  for (let seq = 1; seq * size < 4 * MB; seq++) packCommit(commits, { key: 1, seq, ...fields });
 
-  const noteWritten = earlyCheckpoints(client, (work) => work());
-  for (let bytes = 0; bytes < 4 * 2 ** 20; bytes += field.length) noteWritten([{ commits: [1, field], entries: [] }]);
-  await setImmediate();
-  expect(statSync(client.name).size > 100_000).toBe(isCopied);
+  await writer.write({ commits, entries: [] });
+  for (const _ of [1, 2, 3]) await query("select 1");
+  expect(statSync(path).size > 3 * MB).toBe(isCopied);
 });

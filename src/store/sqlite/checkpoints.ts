@@ -5,8 +5,8 @@ const LONG_FIELD = 2 ** 14;
 const MOST_BYTES = 3 * 2 ** 20;
 
 /**
- * No run is committed during a checkpoint, which takes the longer the more it copies. So long commits bring it forward.
- * What this gives is told of each group that was written.
+ * The writing thread commits no run during a checkpoint, which takes the longer the more it copies. So long commits
+ * bring it forward. What this gives is told of each group that was written.
  */
 export function earlyCheckpoints(
   client: Sqlite.Database,
