@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { range, unzip } from "lodash-es";
-import { applyLoad, median, type Outcome } from "./load";
+import { applyLoad, type Load, median, type Outcome } from "./load";
 import { answers, type Started, startPeer } from "./peers";
 import { scratch, startHookline } from "./servers";
 
@@ -21,6 +21,12 @@ export const EXPECTED = {
   chain: '{"total":53,"tier":"gold"}',
 };
 const ROUNDS = 5;
+
+type Pressure = Pick<Load, "connections" | "seconds" | "headers">;
+const FULL: Pressure = { connections: 32, seconds: 4 };
+/** Many senders of webhooks open a connection for each. */
+const CLOSING: Pressure = { connections: 32, seconds: 2, headers: { Connection: "close" } };
+const LONE: Pressure = { connections: 1, seconds: 1 };
 
 /** The median time to overwrite a page on the benchmark's disk and sync it. */
 function syncMs(): number {
@@ -52,30 +58,34 @@ export async function throughput(peers: Map<string, string>, commands: Map<strin
   let answered = 0;
 
   for (const [flow, expected] of Object.entries(EXPECTED)) {
-    const round = async (connections: number, seconds: number): Promise<Outcome[]> => {
+    const round = async (pressure: Pressure): Promise<Outcome[]> => {
       const outcomes: Outcome[] = [];
       for (const [, base] of sides) {
         const question = { url: base + flow, body: BODY, expected };
-        outcomes.push(await applyLoad({ ...question, connections, seconds }));
+        outcomes.push(await applyLoad({ ...question, ...pressure }));
         // A slow peer first has to finish what wrk left it.
         await answers(question);
       }
       answered += outcomes[0]?.answers ?? 0;
       return outcomes;
     };
-    const medians = async (connections: number, seconds: number, figure: keyof Outcome): Promise<number[]> => {
+    const medians = async (pressure: Pressure, figure: keyof Outcome): Promise<number[]> => {
       const rounds: Outcome[][] = [];
-      while (rounds.length < ROUNDS) rounds.push(await round(connections, seconds));
+      while (rounds.length < ROUNDS) rounds.push(await round(pressure));
       return unzip(rounds).map((outcomes) => median(outcomes.map((outcome) => outcome[figure])));
     };
-    await round(32, 4);
-    const [rates, times] = [await medians(32, 4, "perSecond"), await medians(1, 1, "medianMs")];
+    await round(FULL);
+    const rates = await medians(FULL, "perSecond");
+    const closingRates = await medians(CLOSING, "perSecond");
+    const times = await medians(LONE, "medianMs");
     const ratio = (figures: number[], side: number): number =>
       Number(((figures[0] ?? 0) / (figures[side] ?? 0)).toFixed(2));
     for (const [side, [name]] of sides.entries()) {
       rows[`${flow}, ${name}`] = {
         "requests/s at 32": Math.round(rates[side] ?? 0),
         "Hookline's ÷ that": ratio(rates, side),
+        "none reused": Math.round(closingRates[side] ?? 0),
+        "Hookline's ÷ those": ratio(closingRates, side),
         "median ms at 1": times[side] ?? 0,
         "Hookline's ÷ this": ratio(times, side),
       };
