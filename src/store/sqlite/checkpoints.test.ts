@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { packCommit } from "./messages";
 import { Thread } from "./thread";
@@ -19,12 +20,13 @@ test.each([
     await writer.close();
     rmSync(folder, { recursive: true });
   });
-  const query = (text) => writer.call("sql", "query", [text, [], "run"]);
   const commits = [];
   const size = fields.steps.length + (fields.texts?.length ?? 0);
   for (let seq = 1; seq * size < 4 * MB; seq++) packCommit(commits, { key: 1, seq, ...fields });
 
   await writer.write({ commits, entries: [] });
-  for (const _ of [1, 2, 3]) await query("select 1");
-  expect(statSync(path).size > 3 * MB).toBe(isCopied);
+  // A checkpoint starts once the thread has no message, and a query that comes then waits for it.
+  await sleep(100);
+  await writer.call("sql", "query", ["select 1", [], "run"]);
+  await expect.poll(() => statSync(path).size > 3 * MB).toBe(isCopied);
 });
