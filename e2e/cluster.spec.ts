@@ -1,15 +1,38 @@
 import { startDatabase } from "../test/support/databases";
 import { makeFlow } from "../test/support/flows";
-import { button, card, expect, field, needs, shot, test } from "./fixtures";
+import { test as base, button, card, expect, field, needs, shot } from "./fixtures";
 
 needs("PostgreSQL");
 
-test.use({
-  serverEnv: async ({ product: _ }, use) => {
+const test = base.extend({
+  postgres: async ({ product: _ }, use) => {
     const postgres = await startDatabase("postgres");
-    await use({ HOOKLINE_DATABASE_URL: postgres.url, HOOKLINE_ENCRYPTION_KEY: "5e".repeat(32) });
+    await use(postgres);
     await postgres.close();
   },
+  serverEnv: ({ postgres }, use) =>
+    use({ HOOKLINE_DATABASE_URL: postgres.url, HOOKLINE_ENCRYPTION_KEY: "5e".repeat(32) }),
+});
+
+test("a page that could not load comes back with PostgreSQL, and with the server", async ({ page, app, postgres }) => {
+  await app.open(makeFlow("patient", {}));
+  await postgres.stop();
+  await page.reload();
+  await expect(page.getByText("Hookline could not load")).toBeVisible();
+  await page.waitForResponse((response) => response.url().endsWith("/healthz") && response.status() === 503);
+  await postgres.start();
+  await expect(card(page, "start")).toBeVisible({ timeout: 30_000 });
+
+  await page.goto(app.url);
+  const link = page.getByRole("link", { name: "patient" });
+  await expect(link).toBeVisible();
+  // The page's own files still load.
+  await page.route(/\/(api|healthz)/, (route) => route.abort());
+  await link.click();
+  await expect(page.getByText("The server cannot be reached")).toBeVisible();
+  await page.waitForEvent("requestfailed", (request) => request.url().endsWith("/healthz"));
+  await page.unrouteAll();
+  await expect(card(page, "start")).toBeVisible();
 });
 
 test("a cluster's editor does not offer the built-in database, and says what to use", async ({ page, app }) => {

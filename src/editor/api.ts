@@ -1,4 +1,4 @@
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { createTRPCClient, httpLink, httpSubscriptionLink, isTRPCClientError, splitLink } from "@trpc/client";
 import type { inferRouterOutputs } from "@trpc/server";
 import { createTRPCOptionsProxy } from "@trpc/tanstack-react-query";
@@ -8,6 +8,7 @@ import type { ApiRouter } from "../server/api/router";
 import { messageOf } from "../value/error";
 import { transformer } from "../value/transformer";
 import { inTeam, shownTeam } from "./account/tab-team";
+import { afterOutage } from "./outage";
 
 export type Outputs = inferRouterOutputs<ApiRouter>;
 
@@ -33,12 +34,21 @@ export const api = createTRPCClient<ApiRouter>({
   ],
 });
 
-export const queryClient = new QueryClient({
+function suggestsOutage(error: unknown): boolean {
+  return isTRPCClientError(error) && [undefined, "SERVICE_UNAVAILABLE"].includes(refusalOf(error));
+}
+
+function loadAgain(): void {
+  void queryClient.refetchQueries({ type: "active", predicate: ({ state }) => suggestsOutage(state.error) });
+}
+
+export const queryClient: QueryClient = new QueryClient({
   // The server is often this very machine, so the browser's idea of being offline says nothing.
   defaultOptions: {
     queries: { networkMode: "always", retry: (count, error) => count < 1 && !refusalOf(error) },
     mutations: { networkMode: "always" },
   },
+  queryCache: new QueryCache({ onError: (error) => suggestsOutage(error) && afterOutage(loadAgain) }),
   mutationCache: new MutationCache({
     onError(error, _input, _context, mutation) {
       if (!mutation.meta?.showsError) toast.error(explain(error));
