@@ -59,8 +59,9 @@ export function openSource(folder: string, key: string | undefined): Source {
   } catch (error) {
     close();
     if (error instanceof HooklineError) throw error;
+    const busy = `Another copy or a Hookline server is using ${folder}. Stop it first, so that no run is missed.`;
     throw codeOf(error) === "SQLITE_BUSY"
-      ? new HooklineError("conflict", `A Hookline server is using ${folder}. Stop it first, so that no run is missed.`)
+      ? new HooklineError("conflict", busy)
       : new HooklineError("unavailable", `Cannot open the database ${path}: ${messageOf(error)}.`);
   }
 }
