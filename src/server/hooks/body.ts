@@ -17,6 +17,8 @@ function cutOff(): HooklineError {
 /** A request's bytes as they came, all in memory. */
 export function readBytes(request: IncomingMessage, maxBytes: number, reserve: Reserve): Promise<Buffer> {
   return new Promise((resolve, reject) => {
+    // It has no more events to wait for.
+    if (request.destroyed) throw cutOff();
     if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge(maxBytes);
     const chunks: Buffer[] = [];
     let size = 0;
