@@ -135,6 +135,25 @@ describe.each(["alone", "beside an open request"])("callers that come %s", (comp
     await expect.poll(() => countOf("told")).toBe(before + 20);
   });
 
+  const expectInOrder = async (before, count) => {
+    await expect.poll(() => countOf("parts")).toBe(before + count);
+    const latest = (await runsOf(server, "parts")).slice(0, count).reverse();
+    const runs = await Promise.all(latest.map(({ id }) => server.api.runs.get.query({ id })));
+    expect(runs.map(({ steps }) => Number(steps[0].output.query.n))).toEqual(range(count));
+  };
+
+  test.each([2, 5, 11])("%i that each bring a connection start their runs in order", async (count) => {
+    const before = await countOf("parts");
+    process.kill(server.pid, "SIGSTOP");
+    try {
+      for (const n of range(count))
+        await new Promise((resolve) => open().end(wire(`parts?n=${n}`, "text/plain", "hi"), resolve));
+    } finally {
+      process.kill(server.pid, "SIGCONT");
+    }
+    await expectInOrder(before, count);
+  });
+
   test("requests that follow each other on one connection start their runs in order", async () => {
     const before = await countOf("parts");
     const socket = open();
@@ -144,10 +163,7 @@ describe.each(["alone", "beside an open request"])("callers that come %s", (comp
         .map((n) => wire(`parts?n=${n}`, "text/plain", n % 3 ? "hi" : ""))
         .join(""),
     );
-    await expect.poll(() => countOf("parts")).toBe(before + 20);
-    const latest = (await runsOf(server, "parts")).slice(0, 20).reverse();
-    const runs = await Promise.all(latest.map(({ id }) => server.api.runs.get.query({ id })));
-    expect(runs.map(({ steps }) => Number(steps[0].output.query.n))).toEqual(range(20));
+    await expectInOrder(before, 20);
   });
 });
 

@@ -34,3 +34,12 @@ test("one that was expected and never came holds nobody up later", async () => {
   await setImmediate();
   expect(await Promise.race([gate.pass(), setImmediate("held")])).toBeUndefined();
 });
+
+test.each([1, 8])("it is not idle until %i that came have gone on", async (count) => {
+  const gate = new Gate();
+  expect(gate.isIdle).toBe(true);
+  for (const _ of range(count)) gate.pass();
+  expect(gate.isIdle).toBe(false);
+  await setImmediate();
+  expect(gate.isIdle).toBe(true);
+});

@@ -8,12 +8,17 @@ const SIZE = 8;
  */
 export class Gate {
   /** Whether `expect` was called in this turn. */
-  isExpecting = false;
+  private isExpecting = false;
   private opened?: Promise<void>;
   private open?: () => void;
   private waiting = 0;
   private turns = 0;
   private ending?: NodeJS.Immediate;
+
+  /** Whether one who goes round the gate overtakes nobody, and leaves nobody who is expected behind. */
+  get isIdle(): boolean {
+    return !this.ending;
+  }
 
   pass(): Promise<void> {
     this.opened ??= new Promise((resolve) => (this.open = resolve));

@@ -75,7 +75,7 @@ export class Router {
 
   readonly handle = (request: IncomingMessage, response: ServerResponse): void => {
     const { changes, log } = this.app;
-    const isAlone = !this.answering && !this.gate.isExpecting;
+    const isAlone = !this.answering && this.gate.isIdle;
     const turn = (changes && this.catchUp(changes, request)) ?? (isAlone ? undefined : this.gate.pass());
     if (!turn) this.serve(request, response);
     else
