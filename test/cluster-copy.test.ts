@@ -65,7 +65,9 @@ test("the released version's data folder opens whole, and is not copied while it
   const server = await useReleased(restoreReleased(product.folder()));
   expect((await resume(server, runs.reporting)).steps.at(-1).output.rows).toEqual([{ one: 1 }]);
   const env = { HOOKLINE_DATABASE_URL: `postgres://127.0.0.1:${(await upstream()).port}/unused` };
-  expect(await copy(server.data, env, "--force")).toMatchObject(refused(/copy or a Hookline server is using/));
+  expect(await copy(server.data, env, "--force")).toMatchObject(
+    refused(/copy or a Hookline server is using .* Stop it/),
+  );
   expect(await product.command(["backup", product.folder(), "--data", server.data], env)).toMatchObject(
     refused(/pg_dump/),
   );
