@@ -17,10 +17,12 @@ export function refusalOf(error: unknown): string | undefined {
   return isTRPCClientError<ApiRouter>(error) ? error.data?.code : undefined;
 }
 
+function isUnreached(error: unknown): boolean {
+  return isTRPCClientError(error) && !refusalOf(error);
+}
+
 export function explain(error: unknown): string {
-  return isTRPCClientError(error) && !refusalOf(error)
-    ? "The server cannot be reached. Check that it is running."
-    : messageOf(error);
+  return isUnreached(error) ? "The server cannot be reached. Check that it is running." : messageOf(error);
 }
 
 const link = { url: "/api/trpc", transformer };
@@ -35,7 +37,7 @@ export const api = createTRPCClient<ApiRouter>({
 });
 
 function suggestsOutage(error: unknown): boolean {
-  return isTRPCClientError(error) && [undefined, "SERVICE_UNAVAILABLE"].includes(refusalOf(error));
+  return isUnreached(error) || refusalOf(error) === "SERVICE_UNAVAILABLE";
 }
 
 function loadAgain(): void {
