@@ -1,7 +1,7 @@
 import { EACH } from "../../../nodes/loop/definition";
-import { fixed } from "../expression";
 import { either, runsOf, together } from "../joins";
 import { helper, type Js, sure } from "../js";
+import { fixed } from "../parameter";
 import type { Step } from "../step";
 import { asList, constantsOf, firstOf, type Stream, single } from "../stream";
 import { type N8nNode, reach, refuse, targetsOf } from "../workflow";

@@ -1,6 +1,7 @@
 import { getOwn, type Value, type ValueObject } from "../../../value/value";
-import { evaluate, fixed, type Site } from "../expression";
+import type { Site } from "../expression";
 import { helper, Js, literal, otherwise } from "../js";
+import { evaluate, fixed } from "../parameter";
 import * as runtime from "../runtime/values";
 import type { Settings } from "../template";
 import { listOf, numberOf, objectOf, refuse } from "../workflow";

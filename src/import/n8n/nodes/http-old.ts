@@ -1,6 +1,6 @@
 import { upperFirst } from "lodash-es";
 import type { ValueObject } from "../../../value/value";
-import { fixed } from "../expression";
+import { fixed } from "../parameter";
 import { objectOf, refuse } from "../workflow";
 
 /** The parameters of an HTTP Request of version 1 or 2, as version 3 has them. */

@@ -1,8 +1,8 @@
 import { pickBy, toPath } from "lodash-es";
 import type { ValueObject } from "../../../value/value";
 import { mapItems } from "../each";
-import { evaluate, fixed, namesIn } from "../expression";
 import { helper, type Js, record, sure } from "../js";
+import { evaluate, fixed, namesIn } from "../parameter";
 import type { Converter } from "../step";
 import { constantsOf, ELEMENT, itemsOf, over, type Paired, type Stream, single } from "../stream";
 import { listOf, objectOf, refuse } from "../workflow";

@@ -1,7 +1,7 @@
 import { getOwn, type Value } from "../../../value/value";
-import { fixed, namesIn } from "../expression";
 import { isCertain, together } from "../joins";
 import { array, helper, type Js, record, sure } from "../js";
+import { fixed, namesIn } from "../parameter";
 import type { Merging } from "../runtime/merge";
 import type { Step } from "../step";
 import { firstOf, meet, type Stream, single, through } from "../stream";

@@ -1,9 +1,10 @@
 import { toPath } from "lodash-es";
 import type { Value } from "../../../value/value";
 import { type Action, forEachItem, onlyFirst } from "../each";
-import { evaluate, fixed, namesIn, type Site } from "../expression";
+import type { Site } from "../expression";
 import { fieldsOf, Js, otherwise, record, sure } from "../js";
 import { parsedJson } from "../json";
+import { evaluate, fixed, namesIn } from "../parameter";
 import type { Converter, Step } from "../step";
 import { type Settings, Text } from "../template";
 import { refuse } from "../workflow";

@@ -1,7 +1,8 @@
 import { getOwn } from "../../../value/value";
 import { type Action, forEachItem } from "../each";
-import { evaluate, fixed, type Site } from "../expression";
+import type { Site } from "../expression";
 import { attempt, helper, Js, literal, record, sure } from "../js";
+import { evaluate, fixed } from "../parameter";
 import type { Converter, Step } from "../step";
 import { type Setting, Text } from "../template";
 import { refuse } from "../workflow";

@@ -1,12 +1,13 @@
 import type { Value } from "../../../value/value";
-import { evaluate, fixed, type Site } from "../expression";
+import type { Site } from "../expression";
 import { helper, type Js, literal, record } from "../js";
 import { parsedJson } from "../json";
+import { evaluate, fixed } from "../parameter";
 import type { Converter } from "../step";
 import { itemsOf } from "../stream";
 import { JsonText, type Settings, type Text } from "../template";
 import { objectOf, refuse } from "../workflow";
-import { fileIn, pairsIn, rowsOf, textBody } from "./http";
+import { fileIn, pairsIn, rowsOf, textBody } from "./http-message";
 import { nested } from "./set";
 
 export type Content = { json: Js } | { text: Js } | { file: Text } | { location: Js } | undefined;

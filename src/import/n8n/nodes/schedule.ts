@@ -1,6 +1,6 @@
 import { uniq } from "lodash-es";
 import type { Value, ValueObject } from "../../../value/value";
-import { fixed } from "../expression";
+import { fixed } from "../parameter";
 import { listOf, objectOf, refuse } from "../workflow";
 
 /** n8n counts from the last run where a pattern cannot say how often. */

@@ -1,7 +1,8 @@
 import { getOwn, isObject, type Value, type ValueObject } from "../../../value/value";
 import { forEachItem } from "../each";
-import { evaluate, fixed, isExpression, namesIn, piecesOf, type Site } from "../expression";
+import type { Site } from "../expression";
 import { helper, Js, joined, literal, otherwise, record, sure } from "../js";
+import { evaluate, fixed, isExpression, namesIn, piecesOf } from "../parameter";
 import type { Converter, Step } from "../step";
 import type { Stream } from "../stream";
 import { Text } from "../template";

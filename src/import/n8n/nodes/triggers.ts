@@ -1,8 +1,8 @@
 import { toText, tryParseJson } from "../../../value/json";
 import type { Value } from "../../../value/value";
-import { fixed, namesIn } from "../expression";
 import { together } from "../joins";
 import { helper, Js, literal, record, sure } from "../js";
+import { fixed, namesIn } from "../parameter";
 import type { Converter, Step } from "../step";
 import { exclude, firstOf, itemsOf, Packing, type Stream, single, through } from "../stream";
 import { listOf, type N8nNode, objectOf, refuse, type Workflow } from "../workflow";

@@ -1,7 +1,8 @@
 import { TIMEOUT } from "../../../nodes/wait/definition";
 import { getOwn, type Value } from "../../../value/value";
-import { evaluate, fixed, type Site } from "../expression";
+import type { Site } from "../expression";
 import { helper, Js, literal } from "../js";
+import { evaluate, fixed } from "../parameter";
 import type { Converter } from "../step";
 import { constantsOf, single } from "../stream";
 import { refuse } from "../workflow";
